@@ -1,0 +1,1 @@
+"""Fuse a thermal infrared and a visible image into one picture."""

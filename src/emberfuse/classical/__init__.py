@@ -1,0 +1,1 @@
+"""Fusion rules and transforms that need no learning."""

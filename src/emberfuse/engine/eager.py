@@ -1,0 +1,28 @@
+"""Run a network in PyTorch."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from emberfuse.engine import RunNetwork
+from emberfuse.errors import UsageError
+from emberfuse.weights.tensor_file import load_network
+
+
+def open_eager(method: str, network_class: str, path: Path, device: str, threads: int | None) -> RunNetwork:
+    """Load the weights at `path` onto `device`. PyTorch's thread count belongs to the whole process."""
+    network = load_network(method, network_class, path)
+    try:
+        network.to(device)
+    except (RuntimeError, AssertionError, ImportError):
+        raise UsageError(f"PyTorch cannot use the device {device!r} here. Try --device cpu") from None
+    if threads is not None:
+        torch.set_num_threads(threads)
+
+    @torch.inference_mode()
+    def run(*arrays: NDArray[np.float32]) -> NDArray[np.float32]:
+        return network(*(torch.tensor(array, device=device) for array in arrays)).clamp(0, 1).cpu().numpy()
+
+    return run

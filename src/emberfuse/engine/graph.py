@@ -1,0 +1,22 @@
+"""Run an exported graph in ONNX Runtime."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from emberfuse.engine import RunNetwork
+from emberfuse.weights import Header, require_method
+from emberfuse.weights.graph_file import open_session
+
+
+def open_graph(method: str, path: Path, threads: int | None) -> RunNetwork:
+    """Open the graph at `path`, which must have been exported for `method`."""
+    session = open_session(path, threads)
+    require_method(Header.from_metadata(session.get_modelmeta().custom_metadata_map, path), method, path)
+    names = [graph_input.name for graph_input in session.get_inputs()]
+
+    def run(*arrays: NDArray[np.float32]) -> NDArray[np.float32]:
+        return session.run(None, dict(zip(names, arrays, strict=True)))[0]
+
+    return run

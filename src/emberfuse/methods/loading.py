@@ -1,0 +1,48 @@
+"""Turn an entry of the table into a function from a pair to a plane."""
+
+from collections.abc import Callable
+from pathlib import Path
+from pkgutil import resolve_name
+
+import numpy as np
+
+from emberfuse.engine import open_network
+from emberfuse.errors import UsageError
+from emberfuse.methods import DEFAULT_METHOD, Method, find_method
+from emberfuse.pair import Pair, Plane
+from emberfuse.weights import read_header
+
+FusePlanes = Callable[[Pair], Plane]
+
+
+def choose_method(name: str | None, weights: Path | None = None) -> Method:
+    """The method that is named, else the one that the weights were saved for, else the default."""
+    if name is None:
+        name = DEFAULT_METHOD if weights is None else read_header(weights).method
+    return find_method(name)
+
+
+def load_method(
+    method: Method, weights: Path | None = None, device: str = "cpu", threads: int | None = None
+) -> FusePlanes:
+    """Set a method up. The result takes pairs of any size, and may be called from several threads."""
+    if method.network is not None:
+        network = open_network(method.name, method.network, weights, device, threads)
+        return _at_any_size(lambda pair: network(pair.ir[None, None], pair.vis[None, None])[0, 0], method.multiple)
+    if weights is not None:
+        raise UsageError(f"{weights}: the method {method.name!r} learns nothing, so it takes no weights")
+    if method.function is None:
+        raise UsageError(f"The method {method.name!r} names neither a function nor a network")
+    return _at_any_size(resolve_name(method.function), method.multiple)
+
+
+def _at_any_size(fuse: FusePlanes, multiple: int) -> FusePlanes:
+    def fuse_padded(pair: Pair) -> Plane:
+        height, width = pair.vis.shape
+        if height % multiple == 0 and width % multiple == 0:
+            return fuse(pair)
+        margins = ((0, -height % multiple), (0, -width % multiple))
+        padded = Pair(np.pad(pair.vis, margins, "symmetric"), np.pad(pair.ir, margins, "symmetric"))
+        return np.ascontiguousarray(fuse(padded)[:height, :width])
+
+    return fuse_padded

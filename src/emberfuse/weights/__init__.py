@@ -1,0 +1,74 @@
+"""The shipped weights, and the header that every weights file and exported graph carries."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+
+from emberfuse.errors import InputError
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).parent
+"""Holds `<name>.safetensors`, and the graph derived from it as `<name>.onnx`."""
+
+
+@dataclass(frozen=True)
+class Header:
+    """Enough to rebuild a network with no config beside it. It names a method, never code to import."""
+
+    method: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Keywords of the network's constructor."""
+    trained_on: tuple[str, ...] = ()
+    """The data sets that the weights have seen, by their config names."""
+
+    def to_metadata(self) -> dict[str, str]:
+        """The header as safetensors or ONNX metadata."""
+        return {
+            "format_version": str(FORMAT_VERSION),
+            "method": self.method,
+            "settings": json.dumps(self.settings),
+            "trained_on": json.dumps(self.trained_on),
+        }
+
+    @classmethod
+    def from_metadata(cls, metadata: dict[str, str], path: Path) -> "Header":
+        """Read the header of `path` from its metadata, or refuse the file."""
+        try:
+            version = int(metadata["format_version"])
+            if version <= FORMAT_VERSION:
+                settings, trained_on = json.loads(metadata["settings"]), json.loads(metadata["trained_on"])
+                return cls(metadata["method"], dict(settings), tuple(trained_on))
+        except (KeyError, TypeError, ValueError):
+            raise InputError(f"{path}: has no emberfuse header. Use a run's weights.safetensors") from None
+        raise InputError(
+            f"{path}: is in weights format {version}, and this release reads up to {FORMAT_VERSION}. Upgrade emberfuse"
+        )
+
+
+def is_graph(path: Path) -> bool:
+    """Whether `path` names an exported graph, as opposed to a safetensors file."""
+    return path.suffix.lower() == ".onnx"
+
+
+def read_header(path: Path) -> Header:
+    """The header of a safetensors file or an exported graph."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such weights file. Check the path")
+    if is_graph(path):
+        from emberfuse.weights.graph_file import open_session
+
+        return Header.from_metadata(open_session(path).get_modelmeta().custom_metadata_map, path)
+    try:
+        with safe_open(path, "numpy") as file:
+            return Header.from_metadata(file.metadata() or {}, path)
+    except (SafetensorError, OSError) as error:
+        raise InputError(f"{path}: is not a whole safetensors file ({error}). Use a run's weights.safetensors") from None
+
+
+def require_method(header: Header, method: str, path: Path) -> None:
+    """Refuse weights that were saved for another method."""
+    if header.method != method:
+        raise InputError(f"{path}: holds weights for {header.method!r}, not {method!r}. Name that method, or none")

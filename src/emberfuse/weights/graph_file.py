@@ -1,0 +1,21 @@
+"""Open an ONNX file in ONNX Runtime."""
+
+from pathlib import Path
+
+import onnxruntime
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph, InvalidProtobuf
+
+from emberfuse.errors import InputError
+
+
+def open_session(path: Path, threads: int | None = None) -> onnxruntime.InferenceSession:
+    """A CPU session on `threads` threads, or on every core."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads or 0
+    options.log_severity_level = 4
+    # Workers that keep spinning after a run would take the cores from decoding and encoding.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    try:
+        return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+    except (Fail, InvalidArgument, InvalidGraph, InvalidProtobuf, OSError):
+        raise InputError(f"{path}: is not a readable ONNX graph. Write one with `emberfuse export`") from None
