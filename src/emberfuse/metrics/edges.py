@@ -1,0 +1,68 @@
+"""Metrics of how the sources' Sobel edges survive fusion, after Xydeas and Petrović (2000).
+
+Two versions share the name Q^AB/F in print. Their constants differ, and their values by about 0.1.
+"""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from emberfuse.metrics.grey import Grey, Map
+
+RIGHT_ANGLE = math.pi / 2
+
+
+class _Edges(NamedTuple):
+    strength: Map
+    angle: Map
+
+
+def edge_transfer(ir: Grey, vis: Grey, fused: Grey) -> float | None:
+    """Qabf, as the deep-fusion literature computes it. It is undefined if neither source has an edge."""
+    *sources, result = (_find_edges(plane, cv2.BORDER_CONSTANT) for plane in (ir, vis, fused))
+    kept = offered = 0.0
+    for source in sources:
+        alignment = 1 - np.abs(source.angle - result.angle) / RIGHT_ANGLE
+        quality = _sigmoid(_strength_ratio(source, result), 0.9994, 15, 0.5) * _sigmoid(alignment, 0.9879, 22, 0.8)
+        kept += float((quality * source.strength).sum())
+        offered += float(source.strength.sum())
+    return kept / offered if offered else None
+
+
+def edge_shares(ir: Grey, vis: Grey, fused: Grey) -> tuple[float, float, float]:
+    """Q, L and N of the MRSVD paper: the shares of edge weight that are kept, lost and spoilt. They sum to 1."""
+    *sources, result = (_find_edges(plane, cv2.BORDER_REFLECT_101) for plane in (ir, vis, fused))
+    stronger = result.strength > np.maximum(sources[0].strength, sources[1].strength)
+    missing = spoilt = offered = 0.0
+    for source in sources:
+        alignment = np.abs(np.abs(source.angle - result.angle) / RIGHT_ANGLE - 1)
+        quality = _sigmoid(_strength_ratio(source, result), 0.9999, 19, 0.5) * _sigmoid(alignment, 0.9995, 22, 0.5)
+        slope = source.strength / 8
+        weight = np.where(slope < 2, 0.001, slope * np.sqrt(slope))
+        shortfall = weight * (1 - np.sqrt(quality))
+        missing += float(shortfall.sum())
+        spoilt += float((shortfall * stronger).sum())
+        offered += float(weight.sum())
+    return 1 - missing / offered, (missing - spoilt) / offered, spoilt / offered
+
+
+def _find_edges(plane: Grey, border: int) -> _Edges:
+    rightward = np.asarray(cv2.Sobel(plane, cv2.CV_32F, 1, 0, borderType=border), np.float32)
+    downward = np.asarray(cv2.Sobel(plane, cv2.CV_32F, 0, 1, borderType=border), np.float32)
+    strength = np.sqrt(rightward**2 + downward**2)
+    # The published angle has y pointing up, and is +π/2 wherever the horizontal gradient is zero.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        tangent = np.where(rightward == 0, np.inf, -downward / rightward)
+    return _Edges(strength, np.arctan(tangent))
+
+
+def _strength_ratio(first: _Edges, second: _Edges) -> Map:
+    """Weaker over stronger, and 0 where neither has an edge: the faintest edge of 8-bit pixels is above 1."""
+    stronger = np.maximum(np.maximum(first.strength, second.strength), 1)
+    return np.minimum(first.strength, second.strength) / stronger
+
+
+def _sigmoid(value: Map, height: float, steepness: float, middle: float) -> Map:
+    return height / (1 + np.exp(steepness * (middle - value)))
