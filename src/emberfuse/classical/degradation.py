@@ -1,0 +1,29 @@
+"""How a small sensor sees a scene: blur, shrink, add noise (equation 1 of the MRSVD paper, in SRMD's order)."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from emberfuse.pair import Plane
+
+
+def matlab_resize(plane: Plane, shape: tuple[int, int]) -> Plane:
+    """The bicubic resizing of the super-resolution literature, antialiased and not clipped.
+
+    Pillow's kernel is MATLAB's. OpenCV's is sharper, and aliases when it shrinks.
+    """
+    return np.array(Image.fromarray(plane).resize(shape[::-1], Image.Resampling.BICUBIC))
+
+
+def crop_to_multiple(plane: NDArray, scale: int) -> NDArray:
+    """Drop the last rows and columns, so that `scale` divides both sides."""
+    height, width = plane.shape
+    return plane[: height - height % scale, : width - width % scale]
+
+
+def degrade(plane: Plane, scale: int, kernel: NDArray[np.float32], noise: float, random: np.random.Generator) -> Plane:
+    """Blur, shrink by `scale`, round to 8 bits and add Gaussian noise of σ `noise` grey levels, with no clipping."""
+    blurred = cv2.filter2D(plane, -1, kernel, borderType=cv2.BORDER_REPLICATE)
+    small = matlab_resize(blurred, (plane.shape[0] // scale, plane.shape[1] // scale))
+    return (np.rint(small * 255) + np.float32(noise) * random.standard_normal(small.shape, np.float32)) / 255
