@@ -1,0 +1,14 @@
+"""The command line: arguments, progress and messages. Commands import numeric libraries only once they run."""
+
+import click
+
+from emberfuse.cli.messages import OneLineErrors
+
+
+@click.group(cls=OneLineErrors, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="emberfuse")
+def main() -> None:
+    """Fuse a thermal infrared and a visible image into one picture.
+
+    Try `emberfuse demo`, then `emberfuse fuse --ir ir.png --vis vis.jpg -o fused.png`.
+    """

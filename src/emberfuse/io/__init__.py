@@ -1,0 +1,1 @@
+"""Files: reading pictures, pairing them by name, and writing safely."""

@@ -1,0 +1,162 @@
+"""Find the pictures in folders, and pair them by name. Sort order never decides a pair."""
+
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from emberfuse.errors import InputError
+
+PICTURE_SUFFIXES = frozenset(
+    (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".avif", ".pgm", ".ppm", ".pnm", ".npy")
+)
+IR_MARKS = frozenset(("ir", "infrared", "thermal", "therm", "tir", "lwir", "mwir", "t"))
+VIS_MARKS = frozenset(("vis", "vi", "visible", "rgb", "colour", "color", "photo", "optical", "eo", "v", "w", "z"))
+
+_DJI_NAME = re.compile(r"DJI_(?:(?P<time>\d{14})_)?(?P<number>\d{4})_(?P<lens>[TVWZ])(?:_.*)?", re.IGNORECASE)
+_DJI_LENS_ORDER = "VWZ"
+_DJI_SAME_SHOT = timedelta(seconds=3)
+
+
+@dataclass(frozen=True, slots=True)
+class FilePair:
+    """Two files of one scene. `vis` is `None` where the infrared file should hold its own photograph."""
+
+    name: str
+    """The visible file's path inside its folder, with forward slashes and no suffix."""
+    ir: Path
+    vis: Path | None
+
+
+@dataclass
+class Pairing:
+    """The pairs, in natural order, and one line for each file or stem that gave none."""
+
+    pairs: list[FilePair] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def natural_key(name: str | Path) -> list[str | int]:
+    """A sort key that puts `2.png` before `10.png`."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", str(name)))]
+
+
+def list_pictures(folder: Path, exclude: Iterable[Path] = ()) -> list[Path]:
+    """The pictures under `folder`, in natural order, but for hidden ones and those in the folders of `exclude`."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder. Check the path")
+    visited = {path.resolve() for path in (folder, *exclude)}
+    pictures = []
+    for parent, subfolders, names in os.walk(folder, onerror=_refuse_folder, followlinks=True):
+        targets = {Path(parent, name).resolve(): name for name in subfolders if not name.startswith(".")}
+        subfolders[:] = [name for target, name in targets.items() if target not in visited]
+        visited.update(targets)
+        pictures += [Path(parent, name) for name in names if not name.startswith(".")]
+    return sorted((path for path in pictures if path.suffix.lower() in PICTURE_SUFFIXES), key=natural_key)
+
+
+def pair_folders(ir: Path, vis: Path, exclude: Iterable[Path] = ()) -> Pairing:
+    """Pair two folders, or refuse if that gives no pair. One folder may serve as both, if names carry marks."""
+    ir_files, vis_files = list_pictures(ir, (vis, *exclude)), list_pictures(vis, (ir, *exclude))
+    if ir.samefile(vis):
+        ir_files = [path for path in ir_files if has_mark(path, IR_MARKS)]
+        vis_files = [path for path in vis_files if not has_mark(path, IR_MARKS)]
+    pairing, lone_ir, lone_vis = pair_files(ir, ir_files, vis, vis_files)
+    if not pairing.pairs and not pairing.problems:
+        raise InputError(f"No pairs: {_show_one(ir, ir_files)}, and {_show_one(vis, vis_files)}. Name partners alike")
+    pairing.problems += [f"{path}: has no partner in {vis}. Name partners alike" for path in lone_ir]
+    pairing.problems += [f"{path}: has no partner in {ir}. Name partners alike" for path in lone_vis]
+    return pairing
+
+
+def pair_files(
+    ir: Path, ir_files: list[Path], vis: Path, vis_files: list[Path]
+) -> tuple[Pairing, list[Path], list[Path]]:
+    """Pair files that lie under the folders `ir` and `vis`. Also returns the files of each side that are left over."""
+    pairing = Pairing()
+    for key_of in (name_in, _dji_number, _name_without_marks):
+        ir_groups, vis_groups = _group(ir, ir_files, key_of), _group(vis, vis_files, key_of)
+        settled: set[Path] = set()
+        for key in filter(vis_groups.__contains__, ir_groups):
+            split = _split_into_shots if key_of is _dji_number else _keep_whole
+            for infrareds, visibles, spares in split(ir_groups[key], vis_groups[key]):
+                settled.update(infrareds, visibles, spares)
+                if len(infrareds) == len(visibles) == 1:
+                    pairing.pairs.append(FilePair(name_in(vis, visibles[0]), infrareds[0], visibles[0]))
+                else:
+                    rivals = " and ".join(map(str, infrareds if len(infrareds) > 1 else visibles))
+                    pairing.problems.append(f"{rivals}: claim the same partner. Remove or rename one")
+        ir_files = [path for path in ir_files if path not in settled]
+        vis_files = [path for path in vis_files if path not in settled]
+    pairing.pairs.sort(key=lambda pair: natural_key(pair.name))
+    return pairing, ir_files, vis_files
+
+
+def name_in(folder: Path, path: Path) -> str:
+    """The path of a file inside `folder`, with forward slashes and no suffix."""
+    return "/".join((*path.parts[len(folder.parts) : -1], path.stem))
+
+
+def has_mark(path: Path, marks: frozenset[str]) -> bool:
+    """Whether the file's name holds one of these marks of modality, as `IR_001` and `001_rgb` do."""
+    return not marks.isdisjoint(_words(path.stem))
+
+
+def _words(stem: str) -> list[str]:
+    return re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFC", stem).casefold())
+
+
+def _name_without_marks(folder: Path, path: Path) -> str:
+    words = [word for word in _words(path.stem) if word not in IR_MARKS and word not in VIS_MARKS]
+    return f"{name_in(folder, path).rpartition('/')[0]}/{' '.join(words)}"
+
+
+def _dji_number(folder: Path, path: Path) -> str | None:
+    match = _DJI_NAME.fullmatch(path.stem)
+    return match and f"{name_in(folder, path).rpartition('/')[0]}/{match['number']}"
+
+
+def _group(folder: Path, files: list[Path], key_of: Callable[[Path, Path], str | None]) -> dict[str, list[Path]]:
+    groups = defaultdict(list)
+    for path in files:
+        if (key := key_of(folder, path)) is not None:
+            groups[key].append(path)
+    return groups
+
+
+_Shot = tuple[list[Path], list[Path], list[Path]]
+"""Infrared files, the visible files that match them, and further visible files of the same moment."""
+
+
+def _keep_whole(infrareds: list[Path], visibles: list[Path]) -> list[_Shot]:
+    return [(infrareds, visibles, [])]
+
+
+def _split_into_shots(infrareds: list[Path], visibles: list[Path]) -> list[_Shot]:
+    """DJI restarts its numbers with each flight, and the lenses of one shot fire up to a second or two apart."""
+    shots = []
+    for moment in dict.fromkeys(map(_dji_time, infrareds)):
+        near = [path for path in visibles if abs(_dji_time(path) - moment) <= _DJI_SAME_SHOT]
+        by_lens = [[path for path in near if has_mark(path, frozenset(lens.lower()))] for lens in _DJI_LENS_ORDER]
+        if best := next(filter(None, by_lens), None):
+            shots.append(([path for path in infrareds if _dji_time(path) == moment], best, near))
+    return shots
+
+
+def _dji_time(path: Path) -> datetime:
+    try:
+        return datetime.strptime(path.stem.split("_")[1], "%Y%m%d%H%M%S")
+    except ValueError:  # Older cameras put no time in the name.
+        return datetime.min
+
+
+def _show_one(folder: Path, files: list[Path]) -> str:
+    return f"{folder} has {files[0].relative_to(folder)}" if files else f"{folder} has no picture of its kind"
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise InputError(f"{error.filename}: cannot be listed ({error.strerror}). Check its permissions")
