@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from emberfuse.metrics.grey import Grey, Map
+from emberfuse.metrics.grey import Grey, Map, bands
 
 SSIM_WINDOW = 11
 SSIM_SIGMA = 1.5
@@ -21,11 +21,13 @@ FLAT_VARIANCE = 0.01
 
 
 class _Local(NamedTuple):
-    """A plane with its mean and variance in each window."""
+    """A plane's statistics in each window."""
 
-    plane: Map
     mean: Map
     variance: Map
+    centred: Map
+    """The plane less its overall level. Variances are differences of squares, which round far less around zero."""
+    centred_mean: Map
 
 
 class _Window:
@@ -33,16 +35,18 @@ class _Window:
         self.kernel = cv2.getGaussianKernel(size, sigma, cv2.CV_32F)
         self.margin = size // 2
 
-    def mean(self, plane: Map) -> Map:
-        blurred = np.asarray(cv2.sepFilter2D(plane, -1, self.kernel, self.kernel), np.float32)
+    def mean(self, plane: Grey | Map) -> Map:
+        blurred = np.asarray(cv2.sepFilter2D(plane, cv2.CV_32F, self.kernel, self.kernel), np.float32)
         return blurred[self.margin : -self.margin, self.margin : -self.margin]
 
-    def describe(self, plane: Map) -> _Local:
-        mean = np.ascontiguousarray(self.mean(plane))
-        return _Local(plane, mean, self.mean(plane * plane) - mean * mean)
+    def describe(self, plane: Grey | Map) -> _Local:
+        level = round(cv2.norm(plane, cv2.NORM_L1) / plane.size)
+        centred = np.subtract(plane, level, dtype=np.float32)
+        mean = np.ascontiguousarray(self.mean(centred))
+        return _Local(mean + level, self.mean(centred**2) - mean**2, centred, mean)
 
     def covariance(self, first: _Local, second: _Local) -> Map:
-        return self.mean(first.plane * second.plane) - first.mean * second.mean
+        return self.mean(first.centred * second.centred) - first.centred_mean * second.centred_mean
 
 
 def structural_similarity(ir: Grey, vis: Grey, fused: Grey, data_range: float = 255) -> float | None:
@@ -51,51 +55,44 @@ def structural_similarity(ir: Grey, vis: Grey, fused: Grey, data_range: float = 
         return None
     window = _Window(SSIM_WINDOW, SSIM_SIGMA)
     light_floor, contrast_floor = (0.01 * data_range) ** 2, (0.03 * data_range) ** 2
-    result = window.describe(_centre(fused))
-    result_light = result.mean + _level(fused)
-    total = 0.0
-    for plane in (ir, vis):
-        source = window.describe(_centre(plane))
-        light = source.mean + _level(plane)
-        similarity = (2 * light * result_light + light_floor) / (light**2 + result_light**2 + light_floor)
-        similarity *= 2 * window.covariance(source, result) + contrast_floor
-        similarity /= source.variance + result.variance + contrast_floor
-        total += float(similarity.mean())
-    return total / 2
+    total, count = 0.0, 0
+    for band in bands((ir, vis, fused), window.margin):
+        *sources, result = (window.describe(plane) for plane in band)
+        for source in sources:
+            light = (2 * source.mean * result.mean + light_floor) / (source.mean**2 + result.mean**2 + light_floor)
+            spread = source.variance + result.variance + contrast_floor
+            total += float(np.sum(light * (2 * window.covariance(source, result) + contrast_floor) / spread))
+            count += light.size
+    return total / count
 
 
 def information_fidelity(ir: Grey, vis: Grey, fused: Grey) -> float | None:
-    """VIF: the sum over both sources. It needs 41×41 pixels, and is undefined if a source is constant."""
+    """VIF: the sum over both sources. It needs 41×41 pixels, and is undefined if a source is flat."""
     if min(fused.shape) < VIF_SMALLEST_SIDE:
         return None
-    planes = [_centre(plane) for plane in (ir, vis, fused)]
-    kept, offered = np.zeros(2), np.zeros(2)
+    planes: list[Grey | Map] = [ir, vis, fused]
+    information = np.zeros((2, 2))
     for scale, size in enumerate(VIF_WINDOWS):
         window = _Window(size, size / 5)
         if scale:
             planes = [np.ascontiguousarray(window.mean(plane)[::2, ::2]) for plane in planes]
-        *sources, result = (window.describe(plane) for plane in planes)
-        for index, source in enumerate(sources):
-            information = _information(source.variance, result.variance, window.covariance(source, result))
-            kept[index] += information[0]
-            offered[index] += information[1]
+        for band in bands(planes, window.margin):
+            *sources, result = (window.describe(plane) for plane in band)
+            information += [
+                _information(source.variance, result.variance, window.covariance(source, result)) for source in sources
+            ]
+    kept, offered = information.T
     return float(np.sum(kept / offered)) if offered.all() else None
 
 
 def _information(source: Map, result: Map, covariance: Map) -> tuple[float, float]:
     """From local variances: the information about the source that the result holds, and that the source holds."""
-    textured = source > FLAT_VARIANCE
+    source = _zero_up_to(source, FLAT_VARIANCE)
     # The result is modelled as gain × source + noise. This is the variance of the first term; a negative gain is 0.
-    explained = np.maximum(covariance, 0) ** 2 / np.maximum(source, FLAT_VARIANCE)
-    explained *= textured
-    noise = np.maximum(result - explained, 0) + VIF_NOISE
-    return float(np.log(1 + explained / noise).sum()), float(np.log(1 + source * textured / VIF_NOISE).sum())
+    explained = _zero_up_to(covariance, FLAT_VARIANCE) ** 2 * (source > 0) / (source + 1e-10)
+    noise = _zero_up_to(result - explained, 0) + VIF_NOISE
+    return float(cv2.log(1 + explained / noise).sum()), float(cv2.log(1 + source / VIF_NOISE).sum())
 
 
-def _level(plane: Grey) -> int:
-    return round(cv2.norm(plane, cv2.NORM_L1) / plane.size)
-
-
-def _centre(plane: Grey) -> Map:
-    """Variances are differences of squares, which single precision holds far better around zero."""
-    return np.subtract(plane, _level(plane), dtype=np.float32)
+def _zero_up_to(values: Map, limit: float) -> Map:
+    return np.asarray(cv2.threshold(values, limit, 0, cv2.THRESH_TOZERO)[1], np.float32)
