@@ -1,0 +1,2 @@
+def is_wanted():
+    return False

@@ -1,0 +1,1 @@
+"""Lightning tasks: what a network is asked to do with a batch."""

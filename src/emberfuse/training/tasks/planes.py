@@ -1,0 +1,34 @@
+"""What the reconstruction and fusion tasks share."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from emberfuse.training.tasks.base import Task
+
+MULTIPLE = 16
+"""Validation pictures are trimmed to a multiple of this, which suits every built-in network."""
+
+
+class PlaneTask(Task):
+    """Trains a network that maps full-size planes to one."""
+
+    def __init__(self, **task: Any) -> None:
+        super().__init__(**task)
+        self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def judge(self, output: Tensor, *sources: Tensor) -> dict[str, Tensor]:
+        """The loss terms, in float32: variances of a few grey levels vanish in half precision."""
+        with torch.autocast(output.device.type, enabled=False):
+            return self.loss(output.float(), *(source.float() for source in sources))
+
+    def log_validation(self, values: dict[str, Tensor]) -> None:
+        """Log one whole picture's figures, to be averaged over the validation set."""
+        self.log_dict({f"val/{name}": value for name, value in values.items()}, batch_size=1, sync_dist=True)
+
+
+def trimmed(picture: Tensor) -> Tensor:
+    """`picture` without the rows and columns past the last multiple of 16."""
+    height, width = picture.shape[-2:]
+    return picture[..., : height - height % MULTIPLE, : width - width % MULTIPLE]
