@@ -1,1 +1,43 @@
-"""Fuse a thermal infrared and a visible image into one picture."""
+"""Fuse a thermal infrared and a visible image into one picture.
+
+Names are imported on first use, so that the command line's help loads no numeric library.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from emberfuse.errors import EmberfuseError, InputError, UsageError
+
+if TYPE_CHECKING:
+    from emberfuse.options import Options
+    from emberfuse.pipeline.api import fuse, load, score
+    from emberfuse.pipeline.fuser import Fuser
+
+_MODULE_OF = {
+    "Fuser": "pipeline.fuser",
+    "Options": "options",
+    "fuse": "pipeline.api",
+    "load": "pipeline.api",
+    "score": "pipeline.api",
+}
+
+__all__ = [
+    "EmberfuseError",
+    "Fuser",
+    "InputError",
+    "Options",
+    "UsageError",
+    "fuse",
+    "load",
+    "score",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'emberfuse' has no attribute {name!r}")
+    return getattr(import_module(f"emberfuse.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

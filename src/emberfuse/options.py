@@ -3,8 +3,12 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from emberfuse.errors import UsageError
+
+if TYPE_CHECKING:
+    from emberfuse.prepare.alignment import Alignment
 
 ALIGN_RULES = ("auto", "on", "fit")
 UPSCALERS = ("mdsnet", "bicubic")
@@ -28,13 +32,19 @@ class Options:
     """Use the brightness of a colourful infrared picture, where it would be decoded as a palette or refused."""
     ir_range: tuple[float, float] | None = None
     """The infrared values that become black and white, in the file's own unit. `None` maps picture by picture."""
+    bgr: bool = False
+    """Colour arrays, in and out, are in OpenCV's order."""
     max_megapixels: float = 250
     """Larger files are refused before they are decoded."""
 
-    align: str | Path = "auto"
-    """One of `ALIGN_RULES`, or a saved alignment."""
+    align: "str | Path | Alignment" = "auto"
+    """One of `ALIGN_RULES`, an alignment, or the file of one."""
     upscaler: str | None = None
     """One of `UPSCALERS`. `None` takes MDSNet for pictures and bicubic for streams."""
+    blur: float | None = None
+    """For MDSNet: the infrared's blur, as σ in upscaled pixels. `None` leaves it to the upscaler."""
+    noise: float | None = None
+    """For MDSNet: the infrared's noise, as σ in levels of 255. `None` estimates it."""
     reduce: bool = True
     """Fuse a reduced pair where the picture has more pixels than the method takes directly."""
 
@@ -53,10 +63,10 @@ class Options:
             object.__setattr__(self, "ir_range", tuple(map(float, self.ir_range)))
             if len(self.ir_range) != 2 or not -math.inf < self.ir_range[0] < self.ir_range[1] < math.inf:
                 raise UsageError(f"--ir-range is {self.ir_range}. Give two numbers, the lower one first")
-        if self.align not in ALIGN_RULES:
-            object.__setattr__(self, "align", Path(self.align))
+        if isinstance(self.align, str | Path) and self.align not in ALIGN_RULES:
             if not Path(self.align).is_file():
                 raise UsageError(f"--align is '{self.align}'. Give {', '.join(ALIGN_RULES)} or a saved alignment file")
+            object.__setattr__(self, "align", Path(self.align))
         if self.upscaler not in (None, *UPSCALERS):
             raise UsageError(f"There is no upscaler {self.upscaler!r}. Choose from: {', '.join(UPSCALERS)}")
         if self.style not in STYLES:

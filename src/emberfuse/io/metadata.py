@@ -1,0 +1,102 @@
+"""Carry a picture's time, place, gimbal angles and colour profile over to the result, and nothing that is stale."""
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from PIL import Image
+from PIL.ExifTags import GPS, IFD, Base
+
+if TYPE_CHECKING:
+    from xml.dom.minidom import Element
+
+# A TIFF keeps its layout in the main directory, so there we name what stays; in the EXIF directory, what goes.
+_KEPT_MAIN_TAGS = (Base.Make, Base.Model, Base.DateTime, Base.Artist, Base.Copyright, Base.ImageDescription)
+_WINDOWS_PADDING = 0xEA1C
+_DROPPED_EXIF_TAGS = (
+    Base.MakerNote,  # Holds serial numbers, previews, and offsets that break when it moves.
+    Base.BodySerialNumber,
+    Base.LensSerialNumber,
+    Base.CameraOwnerName,
+    Base.ImageUniqueID,
+    Base.ExifImageWidth,
+    Base.ExifImageHeight,
+    IFD.Interop,
+    _WINDOWS_PADDING,
+)
+_DROPPED_XMP_NAMES = re.compile(
+    r"(?i:serial|thumbnail)|SN$|:(Orientation|Image(Width|Length)|Pixel[XY]Dimension|OwnerName|HasExtendedXMP)$"
+    r"|^(GImage|GDepth|Container|hdrgm):"
+)
+
+
+@dataclass(frozen=True)
+class Metadata:
+    """What a file says about its picture."""
+
+    main: dict[int, Any]
+    exif: dict[int, Any]
+    gps: dict[int, Any]
+    xmp: bytes
+    profile: bytes
+
+    @property
+    def has_location(self) -> bool:
+        """Whether it tells where the picture was taken."""
+        return GPS.GPSLatitude in self.gps or b"latitude" in self.xmp.lower()
+
+    @property
+    def camera(self) -> tuple[str, ...]:
+        """The make, the model and the zoom. Pictures that agree in these, and in size, have one field of view."""
+        zoom = (self.exif.get(tag) for tag in (Base.FocalLength, Base.FocalLengthIn35mmFilm, Base.DigitalZoomRatio))
+        return tuple(map(str, (self.main.get(Base.Make), self.main.get(Base.Model), *zoom)))
+
+    def stripped(self) -> "Metadata":
+        """The colour profile alone, which changes how the picture looks and says nothing of its taker."""
+        return Metadata({}, {}, {}, b"", self.profile)
+
+    def exif_block(self) -> bytes:
+        """The EXIF of an upright picture with no thumbnail. It is empty if there is nothing to say."""
+        block = Image.Exif()
+        block.update(self.main)
+        block.update({tag: values for tag, values in ((IFD.Exif, self.exif), (IFD.GPSInfo, self.gps)) if values})
+        return block.tobytes() if block else b""
+
+    def xmp_packet(self) -> bytes:
+        """The XMP without serial numbers and previews. XMP that does not parse cannot be cleaned, so it is left out."""
+        if not self.xmp:
+            return b""
+        # minidom keeps the prefixes, by which mapping programs look the gimbal angles up.
+        from xml.dom.minidom import parseString
+        from xml.parsers.expat import ExpatError
+
+        try:
+            document = parseString(self.xmp.strip(b"\0 \r\n"))
+        except ExpatError:
+            return b""
+        for element in document.getElementsByTagName("*"):
+            _drop_stale_properties(element)
+        return "".join(node.toxml() for node in document.childNodes).encode()
+
+
+def read_metadata(image: Image.Image) -> Metadata | None:
+    """The metadata of an open image, if it has any."""
+    tags = image.getexif()
+    xmp = image.info.get("xmp") or b""
+    metadata = Metadata(
+        main={tag: tags[tag] for tag in _KEPT_MAIN_TAGS if tag in tags},
+        exif={tag: value for tag, value in tags.get_ifd(IFD.Exif).items() if tag not in _DROPPED_EXIF_TAGS},
+        gps=dict(tags.get_ifd(IFD.GPSInfo)),
+        xmp=xmp.encode() if isinstance(xmp, str) else xmp,
+        profile=image.info.get("icc_profile") or b"",
+    )
+    return metadata if any(vars(metadata).values()) else None
+
+
+def _drop_stale_properties(element: "Element") -> None:
+    """XMP writes a property as an attribute or as an element."""
+    for name, _ in element.attributes.items():
+        if _DROPPED_XMP_NAMES.search(name):
+            element.removeAttribute(name)
+    if _DROPPED_XMP_NAMES.search(element.tagName) and element.parentNode is not None:
+        element.parentNode.removeChild(element)

@@ -1,0 +1,1 @@
+"""The one road of a picture: files → arrays → two registered planes → fused plane → picture → file."""

@@ -1,0 +1,30 @@
+"""The functions that `emberfuse` offers by name. `options` are the fields of `Options`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from emberfuse.io.images import Source
+from emberfuse.options import Options
+from emberfuse.pipeline.fuser import Fuser
+from emberfuse.pipeline.preparation import Preparer
+from emberfuse.prepare.planes import Levels
+
+
+def load(method: str | None = None, **options: Any) -> Fuser:
+    """Set a method up once. Call the result as `fuser(ir=..., vis=...)`, many times and from any thread."""
+    return Fuser(Options(method=method, **options))
+
+
+def fuse(*, ir: Source, vis: Source | None = None, **options: Any) -> Levels:
+    """Fuse paths, arrays or PIL images into uint8, H×W or H×W×3 RGB. For many pairs, `load` saves the set-up."""
+    return load(**options)(ir=ir, vis=vis)
+
+
+def score(
+    *, ir: Source, vis: Source | None = None, fused: Source, metrics: Iterable[str] | None = None, **options: Any
+) -> dict[str, float | None]:
+    """Score a fused picture on the named metrics, or on all. An undefined value is `None`."""
+    from emberfuse.pipeline.scoring import score_picture
+
+    preparer = Preparer(Options(**options))
+    return score_picture(preparer.prepare(ir, vis), fused, preparer.options, metrics)

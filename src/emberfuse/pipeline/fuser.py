@@ -1,0 +1,60 @@
+"""From two registered planes to the picture."""
+
+from emberfuse.io.images import Source
+from emberfuse.methods.loading import choose_method, load_method
+from emberfuse.options import Options
+from emberfuse.pair import Plane
+from emberfuse.pipeline.preparation import Prepared, Preparer
+from emberfuse.pipeline.sources import swap_red_and_blue
+from emberfuse.prepare.colour import recolour
+from emberfuse.prepare.display import draw_colour_bar, shift_balance, tint_warm_parts
+from emberfuse.prepare.planes import Levels, as_rgb, blend, is_blank, to_levels
+from emberfuse.prepare.reduction import fuse_reduced
+
+
+class Fuser:
+    """A method that is set up, with its options. It never changes, and may be called from any thread."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.method = choose_method(options.method, options.weights)
+        self.preparer = Preparer(options)
+        self._fuse = load_method(self.method, options.weights, options.device, options.threads)
+
+    def __call__(self, *, ir: Source, vis: Source | None = None) -> Levels:
+        """Fuse paths, arrays or PIL images into uint8, H×W or H×W×3, at the visible picture's size."""
+        return self.render(self.preparer.prepare(ir, vis))
+
+    def render(self, prepared: Prepared) -> Levels:
+        """The picture of a prepared pair, which is left as it was."""
+        options, view = self.options, prepared.estimates.view
+        picture = self._render_window(prepared)
+        if view is not None:
+            whole = prepared.luma if picture.ndim == 2 else as_rgb(prepared.picture)
+            picture, window = whole.copy(), picture
+            if options.crop:
+                picture[view.window] = window
+                picture = picture[view.inner_window].copy()
+            else:
+                picture[view.window] = blend(whole[view.window], window, view.coverage())
+        if options.style == "thermal" and prepared.estimates.zero_celsius is not None:
+            draw_colour_bar(picture, prepared.estimates.tone, prepared.estimates.zero_celsius)
+        return swap_red_and_blue(picture) if options.bgr else picture
+
+    def _render_window(self, prepared: Prepared) -> Levels:
+        options, view = self.options, prepared.estimates.view
+        picture = to_levels(shift_balance(self._fuse_planes(prepared), prepared.pair, options.balance))
+        if prepared.picture.ndim == 3 and not options.grey:
+            window = ... if view is None else view.window
+            picture = recolour(prepared.picture[window], prepared.luma[window], picture)
+        return tint_warm_parts(as_rgb(picture), prepared.pair.ir) if options.style == "thermal" else picture
+
+    def _fuse_planes(self, prepared: Prepared) -> Plane:
+        pair = prepared.pair
+        # A capped lens or a closed shutter shows nothing, yet its even brightness could cover the other source.
+        ir_is_blank, vis_is_blank = is_blank(pair.sensor_ir), is_blank(pair.vis)
+        if ir_is_blank != vis_is_blank:
+            return pair.vis if ir_is_blank else pair.ir
+        if self.options.reduce and self.method.max_pixels is not None:
+            return fuse_reduced(self._fuse, pair, prepared.ir_at, self.method.max_pixels)
+        return self._fuse(pair)
