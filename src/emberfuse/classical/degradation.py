@@ -22,8 +22,12 @@ def crop_to_multiple(plane: NDArray, scale: int) -> NDArray:
     return plane[: height - height % scale, : width - width % scale]
 
 
-def degrade(plane: Plane, scale: int, kernel: NDArray[np.float32], noise: float, random: np.random.Generator) -> Plane:
+def degrade(
+    plane: Plane, scale: int, kernel: NDArray[np.float32], noise: float, rng: np.random.Generator, rounded: bool = True
+) -> Plane:
     """Blur, shrink by `scale`, round to 8 bits and add Gaussian noise of σ `noise` grey levels, with no clipping."""
-    blurred = cv2.filter2D(plane, -1, kernel, borderType=cv2.BORDER_REPLICATE)
-    small = matlab_resize(blurred, (plane.shape[0] // scale, plane.shape[1] // scale))
-    return (np.rint(small * 255) + np.float32(noise) * random.standard_normal(small.shape, np.float32)) / 255
+    blurred = cv2.filter2D(plane, -1, kernel, borderType=cv2.BORDER_REPLICATE).astype(np.float32, copy=False)
+    levels = 255 * matlab_resize(blurred, (plane.shape[0] // scale, plane.shape[1] // scale))
+    if rounded:
+        levels = np.rint(levels)
+    return (levels + np.float32(noise) * rng.standard_normal(levels.shape, np.float32)) / 255

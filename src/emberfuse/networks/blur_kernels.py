@@ -24,16 +24,16 @@ def gaussian_kernel(width: float, across: float | None = None, angle: float = 0)
     return (kernel / kernel.sum()).astype(np.float32)
 
 
-def random_anisotropic_kernel(random: np.random.Generator, max_variance: float = 10) -> NDArray[np.float32]:
-    """A kernel at any angle, with variances of at least 0.1."""
-    along = random.uniform(0.1, max_variance)
-    return gaussian_kernel(np.sqrt(along), np.sqrt(random.uniform(0.1, along)), random.uniform(0, np.pi))
+def random_anisotropic_kernel(rng: np.random.Generator) -> NDArray[np.float32]:
+    """A kernel at any angle, with variances between 0.1 and 10."""
+    along = rng.uniform(0.1, 10)
+    return gaussian_kernel(np.sqrt(along), np.sqrt(rng.uniform(0.1, along)), rng.uniform(0, np.pi))
 
 
 @cache
 def kernel_basis() -> NDArray[np.float32]:
     """The 15 leading principal components, not centred, of 10,000 anisotropic kernels, as columns: 225×15."""
-    random = np.random.default_rng(0)
-    kernels = np.array([random_anisotropic_kernel(random).ravel() for _ in range(10_000)], np.float64)
+    rng = np.random.default_rng(0)
+    kernels = np.array([random_anisotropic_kernel(rng).ravel() for _ in range(10_000)], np.float64)
     _, vectors = np.linalg.eigh(kernels.T @ kernels)
     return vectors[:, ::-1][:, :CODE_LENGTH].astype(np.float32)
