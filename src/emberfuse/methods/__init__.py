@@ -33,6 +33,8 @@ BUILT_IN = (
         multiple=16,
         max_pixels=1280 * 1024,
     ),
+    Method("mrsvd", "The MRSVD paper's multi-resolution SVD", function="emberfuse.classical.mrsvd:fuse"),
+    Method("laplacian", "A Laplacian pyramid of four levels", function="emberfuse.classical.laplacian:fuse"),
     Method("max", "The brighter source at each pixel", function="emberfuse.classical.pixelwise:maximum"),
     Method("mean", "The mean of the sources at each pixel", function="emberfuse.classical.pixelwise:mean"),
 )

@@ -1,6 +1,8 @@
 """Turn an entry of the table into a function from a pair to a plane."""
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -23,9 +25,17 @@ def choose_method(name: str | None, weights: Path | None = None) -> Method:
 
 
 def load_method(
-    method: Method, weights: Path | None = None, device: str = "cpu", threads: int | None = None
+    method: Method,
+    weights: Path | None = None,
+    device: str = "cpu",
+    threads: int | None = None,
+    settings: Mapping[str, object] | None = None,
 ) -> FusePlanes:
-    """Set a method up. The result takes pairs of any size, and may be called from several threads."""
+    """Set a method up. The result takes pairs of any size, and may be called from several threads.
+
+    `settings` are keywords of the method's function, such as `levels` of `mrsvd`.
+    """
+    _check_settings(method, settings or {})
     if method.network is not None:
         network = open_network(method.name, method.network, weights, device, threads)
         return _at_any_size(lambda pair: network(pair.ir[None, None], pair.vis[None, None])[0, 0], method.multiple)
@@ -33,7 +43,19 @@ def load_method(
         raise UsageError(f"{weights}: the method {method.name!r} learns nothing, so it takes no weights")
     if method.function is None:
         raise UsageError(f"The method {method.name!r} names neither a function nor a network")
-    return _at_any_size(resolve_name(method.function), method.multiple)
+    return _at_any_size(partial(resolve_name(method.function), **(settings or {})), method.multiple)
+
+
+def _check_settings(method: Method, settings: Mapping[str, object]) -> None:
+    """A setting must be a keyword of the function, and of the type of its default."""
+    keywords = inspect.signature(resolve_name(method.function)).parameters if method.function and settings else {}
+    defaults = {name: keyword.default for name, keyword in keywords.items() if keyword.default is not keyword.empty}
+    for name, value in settings.items():
+        if name not in defaults:
+            raise UsageError(f"{method.name!r} has no setting {name!r}. It has: {', '.join(defaults) or 'none'}")
+        kind = type(defaults[name])
+        if defaults[name] is not None and not isinstance(value, (int, float) if kind is float else kind):
+            raise UsageError(f"The setting {name} is {value!r}. Give a value like its default, {defaults[name]!r}")
 
 
 def _at_any_size(fuse: FusePlanes, multiple: int) -> FusePlanes:
