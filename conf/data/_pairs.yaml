@@ -1,0 +1,8 @@
+# What the sets of pairs share. Evaluation reads only the name and the folders.
+_target_: emberfuse.training.data.pairs.PairModule
+batch_size: 4 # over all devices
+workers: null # loader processes; null is none on a CPU, four beside a GPU
+crop: 128 # null trains on whole pictures
+zoom: null # [low, high]: enlarge each crop by a factor in this range
+augment: null # a callable (ir, vis, rng) -> (ir, vis)
+val_pairs: null # the most held-out pairs to validate on

@@ -1,0 +1,2 @@
+_target_: emberfuse.training.tasks.fusion.FusionTask
+frozen: []

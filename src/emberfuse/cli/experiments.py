@@ -1,0 +1,82 @@
+"""`emberfuse-train` and `emberfuse-eval`: Hydra jobs, with one-line errors and an exit status that can be trusted.
+
+Hydra runs every job of a sweep whatever happens to the others, and then raises the first failure.
+"""
+
+import logging
+import os
+import sys
+from functools import partial, update_wrapper
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, NoReturn
+
+from emberfuse.errors import EmberfuseError, MissingExtraError, UsageError, require_train_extra
+
+log = logging.getLogger(__name__)
+
+
+class JobFailed(Exception):
+    """A job has logged why it failed. The argument is the exit status."""
+
+
+def train() -> None:
+    """Run the training job, or sweep, that the command line describes."""
+    _launch("Training", "train", "emberfuse.training.run:train")
+
+
+def evaluate() -> None:
+    """Run the evaluation job, or sweep, that the command line describes."""
+    _launch("Evaluation", "eval", "emberfuse.training.evaluate:evaluate")
+
+
+def _launch(activity: str, config_name: str, job: str) -> None:
+    try:
+        require_train_extra(activity)
+    except MissingExtraError as error:
+        _exit(error, 1)
+    import hydra
+    from hydra.errors import HydraException
+    from omegaconf.errors import OmegaConfBaseException
+
+    # Makes Hydra raise its errors, which it would otherwise print with a traceback.
+    os.environ["HYDRA_FULL_ERROR"] = "1"
+    task = update_wrapper(partial(_run_job, job), _run_job)
+    try:
+        hydra.main(config_path="pkg://emberfuse.conf", config_name=config_name, version_base="1.3")(task)()
+    except JobFailed as failure:
+        sys.exit(failure.args[0])
+    except (HydraException, OmegaConfBaseException) as error:
+        _exit(error, 2)
+
+
+def _run_job(job: str, cfg: Any) -> None:
+    from hydra.core.hydra_config import HydraConfig
+    from hydra.types import RunMode
+
+    hydra = HydraConfig.get()
+    try:
+        resolve_name(job)(cfg, Path(hydra.runtime.output_dir))
+    except Exception as error:
+        status = _report(error)
+        if hydra.mode == RunMode.MULTIRUN:
+            raise JobFailed(status) from None
+        sys.exit(status)
+
+
+def _report(error: Exception) -> int:
+    """Log a job's failure, and return its exit status. Only faults that the user cannot mend get a traceback."""
+    from hydra.errors import InstantiationException
+    from omegaconf.errors import MissingMandatoryValue
+
+    if isinstance(error, InstantiationException) and isinstance(error.__cause__, EmberfuseError):
+        error = error.__cause__
+    if isinstance(error, MissingMandatoryValue):
+        error = UsageError(f"{error.full_key} needs a value. Add {error.full_key}=... to the command")
+    log.error("Error: %s", error, exc_info=None if isinstance(error, EmberfuseError) else error)
+    return 2 if isinstance(error, UsageError) else 1
+
+
+def _exit(error: Exception, status: int) -> NoReturn:
+    print(f"Error: {error}", file=sys.stderr)
+    sys.exit(status)

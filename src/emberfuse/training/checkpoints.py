@@ -1,0 +1,45 @@
+"""The checkpoint file: written whole or not at all, stamped with a format version, and read without running code."""
+
+from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any
+
+import torch
+from lightning.pytorch.plugins import TorchCheckpointIO
+
+from emberfuse.errors import InputError
+from emberfuse.io.safe_write import atomic_write
+
+FORMAT_VERSION = 1
+VERSION_KEY = "emberfuse_format_version"
+
+
+def last_checkpoint(run_dir: Path) -> Path:
+    """Where a run keeps the state that it resumes from."""
+    return run_dir / "checkpoints" / "last.ckpt"
+
+
+def read_checkpoint(path: Path) -> dict[str, Any]:
+    """The content of a checkpoint, or a refusal."""
+    try:
+        checkpoint = torch.load(path, map_location="cpu", weights_only=True)
+        version = checkpoint[VERSION_KEY]
+    except (UnpicklingError, RuntimeError, EOFError, OSError, KeyError):
+        raise InputError(f"{path}: is not a whole emberfuse checkpoint. Train in another run_dir") from None
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path}: is in checkpoint format {version}, and this release reads up to {FORMAT_VERSION}. "
+            "Upgrade emberfuse"
+        )
+    return checkpoint
+
+
+class CheckpointFile(TorchCheckpointIO):
+    """Lightning's own writer moves the file in from the system's temporary folder, which a kill can cut short."""
+
+    def save_checkpoint(self, checkpoint: dict[str, Any], path: str | Path, storage_options: Any = None) -> None:
+        with atomic_write(Path(path)) as temporary:
+            torch.save({**checkpoint, VERSION_KEY: FORMAT_VERSION}, temporary)
+
+    def load_checkpoint(self, path: str | Path, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return read_checkpoint(Path(path))

@@ -1,0 +1,39 @@
+"""Read training material as 8-bit planes, by the same road that fusing takes."""
+
+from pathlib import Path
+
+import av
+
+from emberfuse.evaluation.datasets import PairFiles
+from emberfuse.io.images import read_picture
+from emberfuse.options import Options
+from emberfuse.pipeline.preparation import Preparer
+from emberfuse.prepare.planes import luma, to_levels
+from emberfuse.training.data.crops import Bytes
+from emberfuse.training.data.holdout import spread
+
+FRAMES_PER_CLIP = 128
+
+
+def read_pair(files: PairFiles) -> tuple[Bytes, Bytes]:
+    """The infrared at the visible size, and the visible luma."""
+    pair = Preparer(Options(align="fit", upscaler="bicubic", reduce=False)).prepare(files.ir, files.vis).pair
+    return to_levels(pair.ir), to_levels(pair.vis)
+
+
+def read_photograph(path: Path) -> Bytes:
+    """The luma of an 8-bit photograph."""
+    pixels = read_picture(path).pixels
+    return pixels if pixels.ndim == 2 else luma(pixels)
+
+
+def read_frames(files: PairFiles) -> list[tuple[Bytes, Bytes]]:
+    """Frames spread over a pair of clips that were recorded in step."""
+    with av.open(files.ir) as ir_clip, av.open(files.vis) as vis_clip:
+        wanted = set(spread(range(vis_clip.streams.video[0].frames), FRAMES_PER_CLIP))
+        frames = zip(ir_clip.decode(video=0), vis_clip.decode(video=0), strict=False)
+        return [
+            (luma(ir.to_ndarray(format="rgb24")), luma(vis.to_ndarray(format="rgb24")))
+            for index, (ir, vis) in enumerate(frames)
+            if index in wanted
+        ]
