@@ -2,11 +2,17 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from emberfuse.networks.cbam import CBAM
 from emberfuse.networks.vim import Size, VimBlock
 
 SLOPE = 0.2
+
+
+def _instance_norm(channels: int) -> nn.GroupNorm:
+    """The same function as `InstanceNorm2d`, which would copy channels-last maps to another layout and back."""
+    return nn.GroupNorm(channels, channels)
 
 
 class ResidualBlock(nn.Module):
@@ -15,11 +21,11 @@ class ResidualBlock(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
         half = channels // 2
-        last_norm = nn.InstanceNorm2d(channels, affine=True)
+        last_norm = _instance_norm(channels)
         nn.init.constant_(last_norm.weight, 0.01)  # Starting near the identity keeps short runs stable.
         self.layers = nn.Sequential(
             nn.Conv2d(channels, half, 3, padding=1, bias=False),
-            nn.InstanceNorm2d(half, affine=True),
+            _instance_norm(half),
             nn.LeakyReLU(SLOPE),
             nn.Conv2d(half, channels, 3, padding=1, bias=False),
             last_norm,
@@ -39,8 +45,10 @@ class DMAF(nn.Module):
         self.differential = nn.Sequential(ResidualBlock(channels), VimBlock(channels, size))
         self.attention = CBAM(2 * channels)
         self.merge = nn.Conv2d(2 * channels, channels, 1)
-        self.activation = nn.LeakyReLU(SLOPE)
 
     def forward(self, ir: Tensor, vis: Tensor) -> Tensor:
         both = torch.cat((self.common((vis + ir) / 2), self.differential((vis - ir) / 2)), dim=1)
-        return self.activation(self.merge(self.attention(both)))
+        weighed, pixel_weights = self.attention(both)
+        # A weight per pixel commutes with a 1×1 convolution, after which there are half as many channels to scale.
+        merged = functional.conv2d(weighed, self.merge.weight) * pixel_weights + self.merge.bias[:, None, None]
+        return functional.leaky_relu(merged, SLOPE)

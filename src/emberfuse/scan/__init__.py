@@ -14,7 +14,7 @@ def selective_scan(u: Tensor, delta: Tensor, A: Tensor, B: Tensor, C: Tensor, D:
     independent scans share one call. The state is float32 whatever the inputs are, and the result has `u`'s dtype.
     """
     if onnx_form.is_wanted():
-        return onnx_form.scan(u, delta, A, B, C, D)
+        return portable.scan(u, delta, A, B, C, D, solve=onnx_form.Recurrence.apply)
     if u.is_cuda and cuda.load_kernels() is not None:
         return cuda.scan(u, delta, A, B, C, D)
     with torch.autocast(u.device.type, enabled=False):

@@ -68,3 +68,20 @@ def exactness(fused: Tensor, ir: Tensor, vis: Tensor) -> Tensor:
     coldness = torch.sigmoid((0.25 - ir.mean(PICTURE)) / 0.04)
     straying = torch.log1p((fused - torch.maximum(ir, vis)).abs() / LEVEL)
     return (straying.mean(PICTURE) * (0.1 + 0.9 * coldness)).mean()
+
+
+def warmth(fused: Tensor, ir: Tensor, vis: Tensor) -> Tensor:
+    """The share of warm objects' contrast against their surround that is lost. It needs no labels.
+
+    A pixel counts as warm when it stands out both from its surround and from the picture as a whole.
+    """
+    planes = torch.cat((fused, ir), dim=1)
+    centre = gaussian_blur(planes, 1.0, 2)
+    standing = (centre[:, 1:] - ir.mean(PICTURE, keepdim=True)) / (ir.std(PICTURE, keepdim=True) + 4 * LEVEL)
+    lost = offered = fused.new_zeros(())
+    for sigma in (6, 18):
+        fused_contrast, ir_contrast = (centre - gaussian_blur(planes, sigma, 3 * sigma)).split(1, dim=1)
+        warm = (torch.sigmoid(4 * (standing - 1.5)) * (ir_contrast / (8 * LEVEL) - 0.5).clamp(0, 1)).detach()
+        lost = lost + (warm * (ir_contrast - fused_contrast).relu()).mean(PICTURE)
+        offered = offered + (warm * ir_contrast).mean(PICTURE)
+    return (lost / (offered + 0.1 * LEVEL)).mean()
