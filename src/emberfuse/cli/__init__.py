@@ -2,7 +2,12 @@
 
 import click
 
+from emberfuse.cli.compare import compare
+from emberfuse.cli.demo import demo
+from emberfuse.cli.fuse import fuse
 from emberfuse.cli.messages import OneLineErrors
+from emberfuse.cli.methods import methods
+from emberfuse.cli.score import score
 
 
 @click.group(cls=OneLineErrors, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -12,3 +17,10 @@ def main() -> None:
 
     Try `emberfuse demo`, then `emberfuse fuse --ir ir.png --vis vis.jpg -o fused.png`.
     """
+
+
+main.add_command(compare)
+main.add_command(demo)
+main.add_command(fuse)
+main.add_command(methods)
+main.add_command(score)

@@ -1,0 +1,123 @@
+"""The figure that fusion papers print: a grid of methods, with boxed details enlarged below each picture."""
+
+import math
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.transforms import Affine2D, Bbox
+from numpy.typing import NDArray
+
+from emberfuse.io.safe_write import atomic_write
+from emberfuse.metrics import Grey
+
+PAGE_WIDTH = 7.16
+"""In inches, as all lengths here: the text width of a two-column journal."""
+GAP = 0.035
+LABEL_HEIGHT = 0.17
+MOST_COLUMNS = 6
+DOTS_PER_INCH = 450
+BOX_COLOURS = ("#ff3b30", "#00c8e0")
+BOX_SHARE = 0.2
+"""Of the picture's sides, for boxes that are found automatically."""
+
+
+class Box(NamedTuple):
+    """A detail, in pixels."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+class Scene(NamedTuple):
+    """One pair's labelled pictures, sources first, and at most two details to enlarge."""
+
+    pictures: Sequence[tuple[str, NDArray[np.uint8]]]
+    boxes: Sequence[Box]
+
+
+def find_boxes(ir: Grey, vis: Grey) -> list[Box]:
+    """The warmest target and, apart from it, the most detail that only the visible picture has.
+
+    The sources alone decide, so the choice favours no method.
+    """
+    height, width = (max(round(side * BOX_SHARE), 1) for side in ir.shape)
+    warm, seen = ir.astype(np.float32), vis.astype(np.float32)
+    warmth = np.maximum(warm - cv2.blur(warm, (width, height)), 0) ** 2
+    detail = np.abs(cv2.Laplacian(seen, -1, ksize=3)) - np.abs(cv2.Laplacian(warm, -1, ksize=3))
+    boxes: list[Box] = []
+    for interest in (warmth, detail):
+        # Two blurs weight the middle of a box most, which centres it on what it found.
+        weighted = cv2.blur(cv2.blur(interest, (width // 2 + 1, height // 2 + 1)), (width // 2 + 1, height // 2 + 1))
+        by_corner = weighted[height // 2 :, width // 2 :][: ir.shape[0] - height + 1, : ir.shape[1] - width + 1]
+        for taken in boxes:
+            rows = slice(max(taken.top - height, 0), taken.top + height)
+            by_corner[rows, max(taken.left - width, 0) : taken.left + width] = -np.inf
+        top, left = np.unravel_index(by_corner.argmax(), by_corner.shape)
+        boxes.append(Box(int(left), int(top), width, height))
+    return boxes
+
+
+def save_figure(scenes: Sequence[Scene], paths: Iterable[Path]) -> None:
+    """Draw the scenes one below the other, and save them in the format of each path's suffix."""
+    figure = _draw(scenes)
+    # Journals refuse Type 3 fonts, which are the default.
+    with matplotlib.rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        for path in paths:
+            with atomic_write(path) as partial:
+                figure.savefig(partial, dpi=DOTS_PER_INCH)
+
+
+def _draw(scenes: Sequence[Scene]) -> Figure:
+    count = len(scenes[0].pictures)
+    rows = math.ceil(count / MOST_COLUMNS)
+    columns = math.ceil(count / rows)
+    width = (PAGE_WIDTH - GAP) / columns
+    shapes = [scene.pictures[0][1].shape for scene in scenes]
+    heights = [1.5 * width * min(shape[0] / shape[1], 2) + LABEL_HEIGHT for shape in shapes]
+    top = rows * sum(heights) + GAP
+    figure = Figure((PAGE_WIDTH, top))
+    for scene, height in zip(scenes, heights, strict=True):
+        for index, (label, picture) in enumerate(scene.pictures):
+            row, column = divmod(index, columns)
+            place = Bbox.from_bounds(GAP + column * width, top - GAP - (row + 1) * height, width - GAP, height)
+            _draw_cell(figure, place, label, picture, scene.boxes)
+        top -= rows * height
+    return figure
+
+
+def _draw_cell(figure: Figure, place: Bbox, label: str, picture: NDArray[np.uint8], boxes: Sequence[Box]) -> None:
+    """From the top: the picture, its details side by side, and the label."""
+    floor = place.y0 + LABEL_HEIGHT
+    inset_width, inset_height = (place.width - GAP / 2) / 2, (place.y1 - floor - GAP) / 3
+    whole = _show(figure, picture, Bbox.from_extents(place.x0, floor + inset_height + GAP / 2, place.x1, place.y1))
+    for box, colour, left in zip(boxes, BOX_COLOURS, (place.x0, place.x1 - inset_width), strict=False):
+        corner = (box.left - 0.5, box.top - 0.5)
+        whole.add_patch(Rectangle(corner, box.width, box.height, fill=False, edgecolor=colour, linewidth=0.6))
+        detail = picture[box.top : box.top + box.height, box.left : box.left + box.width]
+        inset = _show(figure, detail, Bbox.from_bounds(left, floor, inset_width, inset_height))
+        inset.spines[:].set(visible=True, color=colour, linewidth=0.8)
+    points = min(7.5, 120 * place.width / len(label))  # A letter is about 0.6 of the font size wide.
+    middle = (place.x0 + place.width / 2, place.y0 + LABEL_HEIGHT / 2)
+    figure.text(
+        *middle, label, size=points, ha="center", va="center", parse_math=False, transform=figure.dpi_scale_trans
+    )
+
+
+def _show(figure: Figure, picture: NDArray[np.uint8], place: Bbox) -> Axes:
+    page_width, page_height = figure.get_size_inches()
+    axes = figure.add_axes(place.transformed(Affine2D().scale(1 / page_width, 1 / page_height)).bounds)
+    axes.imshow(picture, cmap="gray", vmin=0, vmax=255)
+    axes.set(xticks=[], yticks=[])
+    axes.spines[:].set_visible(False)
+    return axes

@@ -1,0 +1,26 @@
+"""The size and the arithmetic of a network, as the Mamba paper's Table 9 reports them."""
+
+from pathlib import Path
+
+import torch
+from torch.utils.flop_counter import FlopCounterMode
+
+from emberfuse.methods import Method
+from emberfuse.weights import is_graph
+from emberfuse.weights.tensor_file import load_network
+
+HEIGHT, WIDTH = 480, 640
+
+
+def count_cost(method: Method, weights: Path | None) -> tuple[int | None, int | None]:
+    """The parameters, and the multiply-adds of the convolutions and matrix products for one pair of 640×480.
+
+    A classical method has neither, and an exported graph may have been folded, so both give `None`.
+    """
+    if method.network is None or weights is None or is_graph(weights):
+        return None, None
+    network = load_network(method.name, method.network, weights).requires_grad_(False)
+    planes = torch.zeros(2, 1, 1, HEIGHT + -HEIGHT % method.multiple, WIDTH + -WIDTH % method.multiple)
+    with FlopCounterMode(display=False) as counter:
+        network(*planes)
+    return sum(parameter.numel() for parameter in network.parameters()), counter.get_total_flops() // 2

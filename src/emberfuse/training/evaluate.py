@@ -1,0 +1,155 @@
+"""The job behind `python -m src.eval`: one row on one data set, and the combined table of all jobs so far."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from hydra.core.hydra_config import HydraConfig
+from hydra.experimental.callback import Callback
+from hydra.types import RunMode
+from omegaconf import DictConfig, OmegaConf
+from tqdm import tqdm
+
+from emberfuse.errors import InputError, UsageError
+from emberfuse.evaluation.datasets import PairFiles, list_folder_pairs, list_pairs
+from emberfuse.evaluation.results import RESULT_FILE, Result, Trial, load_results
+from emberfuse.evaluation.rows import BASELINE, MethodRow, Row
+from emberfuse.evaluation.scoring import Scoring, trials_of
+from emberfuse.evaluation.summary import summarise
+from emberfuse.evaluation.tables import markdown, merge_tables, records
+from emberfuse.evaluation.text_files import write_csv
+from emberfuse.metrics import check_keys
+from emberfuse.options import Options
+from emberfuse.prepare.alignment import spread
+from emberfuse.training.entrants import choose_row, method_row
+from emberfuse.training.record import record_run
+from emberfuse.training.tracking import tracked
+
+log = logging.getLogger(__name__)
+
+
+def evaluate(cfg: DictConfig, output: Path) -> None:
+    """Run the job that `cfg` describes. In a sweep, the combined table is in the sweep's folder."""
+    config: Any = OmegaConf.to_container(cfg, resolve=True, throw_on_missing=True)
+    if (output / RESULT_FILE).exists():
+        raise UsageError(f"{output}: holds a result already. Choose another run_dir, such as a folder inside it")
+    if not (isinstance(config["shrink"], int | float) and config["shrink"] >= 1):
+        raise UsageError(f"shrink is {config['shrink']}. Give the factor by which the infrared gets smaller, such as 4")
+    # Hydra reads a name such as 2024 as a number.
+    config |= {key: str(config[key]) for key in ("method", "label") if config[key] is not None}
+    options = Options(**{field.name: config[field.name] for field in fields(Options) if field.name in config})
+    trial, pairs = _find_pairs(config["data"], config["split"], config["limit"])
+    row = choose_row(options, config["label"], trial.data, pairs)
+    record_run(config, output)
+
+    in_sweep = HydraConfig.initialized() and HydraConfig.get().mode == RunMode.MULTIRUN
+    root = Path(HydraConfig.get().sweep.dir) if in_sweep else output
+    outputs = {row: output}
+    baseline = method_row(replace(options, method=BASELINE, weights=None))
+    if baseline.entrant.recipe != row.entrant.recipe and not _is_scored(baseline, trial, config["shrink"], pairs, root):
+        outputs[baseline] = output / BASELINE
+    pictures = {row: output / "pictures"} if config["save_pictures"] and isinstance(row, MethodRow) else {}
+    scoring = Scoring(list(outputs), trial, options, config["shrink"], check_keys(config["metrics"]), pictures)
+    _run(scoring, pairs, outputs)
+    merge_tables(root)
+    _log_tables(scoring.results[row], config["logger"], output, config)
+    _fail_on(scoring.problems)
+
+
+def evaluate_weights(
+    weights: Path,
+    data: Iterable[Mapping[str, Any]],
+    output: Path,
+    label: str | None = None,
+    seed: int | None = None,
+    limit: int | None = None,
+    logger: Mapping[str, Any] | None = None,
+) -> None:
+    """Score a run's weights, and the baseline, on each data set's test pairs. Earlier results are replaced."""
+    options = Options(weights=weights)
+    row, baseline = method_row(options, label), method_row(Options(BASELINE))
+    results, problems = [], []
+    for dataset in data:
+        trial, pairs = _find_pairs(dataset, "test", limit)
+        folder = output / trial.data
+        scoring = Scoring([row, baseline], trial, options, folders={row: folder / "pictures"})
+        _run(scoring, pairs, {row: folder, baseline: folder / BASELINE})
+        results += scoring.results[row]
+        problems += scoring.problems
+    merge_tables(output)
+    log.info("The scores are in %s", output / "table.md")
+    _log_tables(results, logger, output, {"weights": str(weights), "seed": seed})
+    _fail_on(problems)
+
+
+class ShowTables(Callback):
+    """Prints the combined table once a job, or a whole sweep, has succeeded."""
+
+    def on_run_end(self, config: DictConfig, **kwargs: Any) -> None:
+        self._show(Path(config.hydra.run.dir))
+
+    def on_multirun_end(self, config: DictConfig, **kwargs: Any) -> None:
+        self._show(Path(config.hydra.sweep.dir))
+
+    def _show(self, folder: Path) -> None:
+        for table in summarise(load_results(folder)):
+            print(markdown(table))
+
+
+def _find_pairs(data: Mapping[str, Any], split: str, limit: int | None) -> tuple[Trial, list[PairFiles]]:
+    if "ir" in data:
+        pairs = list_folder_pairs(data["ir"], data["vis"])
+        trial = Trial(data["name"], " ".join(str(Path(data[side]).expanduser().resolve()) for side in ("ir", "vis")))
+    else:
+        root = Path(data.get("root", "")).expanduser()
+        pairs = list_pairs(data["name"], root, split)
+        trial = Trial(data["name"], str(root.resolve()), "" if split == "test" else f"{split} split")
+    if limit is not None and limit < 1:
+        raise UsageError(f"limit is {limit}. Give the most pairs to score, or null for all")
+    if not pairs:
+        raise InputError(f"{trial.location}: holds none of the {split} pairs of {trial.data}. Try data=folder")
+    return trial, spread(pairs, limit or len(pairs))
+
+
+def _is_scored(row: Row, trial: Trial, shrink: float, pairs: list[PairFiles], root: Path) -> bool:
+    """Whether an earlier job of the sweep has done this row."""
+    wanted = (row.entrant.recipe, trials_of(trial, shrink)[0], [pair.name for pair in pairs])
+    return any((result.entrant.recipe, result.trial, list(result.pairs)) == wanted for result in load_results(root))
+
+
+def _run(scoring: Scoring, pairs: list[PairFiles], outputs: Mapping[Row, Path]) -> None:
+    for _ in tqdm(scoring.run(pairs), total=len(pairs), unit="pair", leave=False, disable=None):
+        pass
+    for row, output in outputs.items():
+        for result, folder in zip(scoring.results[row], (output, output / "true_infrared"), strict=False):
+            if result.pairs:  # An empty result would leave the other rows no pair in common.
+                result.save(folder)
+                write_csv(folder / "mean.csv", records(summarise([result])))
+
+
+def _log_tables(
+    results: Sequence[Result], logger: Mapping[str, Any] | None, output: Path, config: dict[str, Any]
+) -> None:
+    with tracked(logger, output, config) as loggers:
+        for run in loggers:
+            tables = summarise(results)
+            by_pair = [
+                {"data": result.trial.data, "setting": result.trial.setting, **record}
+                for result in results
+                for record in result.records()
+            ]
+            for key, rows in (("means", records(tables)), ("pairs", by_pair)):
+                columns = list(dict.fromkeys(column for row in rows for column in row))
+                run.log_table(f"evaluation/{key}", columns, [[row.get(column) for column in columns] for row in rows])
+            for table in tables:
+                prefix = "/".join(filter(None, ("evaluation", table.trial.data, table.trial.setting)))
+                run.log_metrics({f"{prefix}/{key}": cell.mean for key, cell in table.lines[0].cells.items()})
+
+
+def _fail_on(problems: list[str]) -> None:
+    for problem in problems:
+        log.error("%s", problem)
+    if problems:
+        raise InputError(f"{len(problems)} inputs gave no score, as listed above. The tables leave their pairs out")
