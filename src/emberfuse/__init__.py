@@ -10,15 +10,18 @@ from emberfuse.errors import EmberfuseError, InputError, UsageError
 
 if TYPE_CHECKING:
     from emberfuse.options import Options
-    from emberfuse.pipeline.api import fuse, load, score
+    from emberfuse.pipeline.api import fuse, fuse_files, load, score
     from emberfuse.pipeline.fuser import Fuser
+    from emberfuse.pipeline.upscaling import upscale
 
 _MODULE_OF = {
     "Fuser": "pipeline.fuser",
     "Options": "options",
     "fuse": "pipeline.api",
+    "fuse_files": "pipeline.api",
     "load": "pipeline.api",
     "score": "pipeline.api",
+    "upscale": "pipeline.upscaling",
 }
 
 __all__ = [
@@ -28,8 +31,10 @@ __all__ = [
     "Options",
     "UsageError",
     "fuse",
+    "fuse_files",
     "load",
     "score",
+    "upscale",
 ]
 
 

@@ -1,7 +1,8 @@
 """Every setting of the road, with its default. Flags, Python keywords and evaluation configs share these names."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ class Options:
     method: str | None = None
     """`None` takes the method that `weights` were saved for, or else the default one."""
     weights: Path | None = None
+    settings: Mapping[str, object] | None = field(default=None, hash=False)
+    """The method's own keywords, such as `levels` for MRSVD."""
     device: str = "cpu"
     threads: int | None = None
     """`None` uses every core."""
@@ -59,6 +62,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.weights is not None:
             object.__setattr__(self, "weights", Path(self.weights))
+        if self.settings is not None:
+            object.__setattr__(self, "settings", dict(sorted(self.settings.items())) or None)
         if self.ir_range is not None:
             object.__setattr__(self, "ir_range", tuple(map(float, self.ir_range)))
             if len(self.ir_range) != 2 or not -math.inf < self.ir_range[0] < self.ir_range[1] < math.inf:

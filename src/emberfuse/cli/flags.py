@@ -1,5 +1,6 @@
 """Flags that several commands share. Those of the road carry the names and defaults of `Options`."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -25,17 +26,36 @@ def together(*flags: Decorator) -> Decorator:
     return add
 
 
+def _parse_settings(_context: click.Context, _flag: click.Parameter, texts: tuple[str, ...]) -> dict[str, object]:
+    try:
+        return {name: json.loads(value.lower()) for name, value in (text.split("=", 1) for text in texts)}
+    except ValueError:
+        raise click.BadParameter("Give NAME=VALUE, where the value is a number, true or false") from None
+
+
 def output(description: str, **settings: Any) -> Decorator:
     """The `-o` flag, which is required unless it is given a default."""
-    return click.option("-o", "--output", type=PATH, required=True, help=description, **settings)
+    return click.option("-o", "--output", type=PATH, required="default" not in settings, help=description, **settings)
 
 
+sources = together(
+    click.option("--ir", type=PATH, required=True, help="The infrared picture, or a folder of them."),
+    click.option("--vis", type=PATH, help="The visible picture or folder. FLIR files and camera cards need none."),
+)
 overwrite = click.option("--overwrite", is_flag=True, help="Replace outputs that exist. Inputs are never replaced.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 method = together(
     click.option("--method", metavar="NAME", help=f"One of `emberfuse methods`.  [default: {DEFAULT_METHOD}]"),
     click.option("--weights", type=PATH, metavar="FILE", help="Your own weights: safetensors, or an exported graph."),
+    click.option(
+        "--set",
+        "settings",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=_parse_settings,
+        help="A setting of the method, such as levels=3.",
+    ),
 )
 hardware = together(
     click.option("--device", default=Options.device, metavar="D", show_default=True, help="Such as cpu, cuda or mps."),
@@ -67,6 +87,10 @@ registering = together(
     ),
     click.option(
         "--upscaler", type=click.Choice(UPSCALERS), help="For smaller infrared.  [default: mdsnet; for video, bicubic]"
+    ),
+    click.option("--blur", type=float, metavar="SIGMA", help="For MDSNet: the infrared's blur, in upscaled pixels."),
+    click.option(
+        "--noise", type=float, metavar="SIGMA", help="For MDSNet: its noise, in levels of 255.  [default: estimated]"
     ),
 )
 display = together(

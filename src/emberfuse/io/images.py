@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -20,6 +20,9 @@ from emberfuse.options import Options
 Source = str | os.PathLike[str] | np.ndarray | Image.Image
 Pixels = NDArray[Any]
 """H×W or H×W×3 RGB, C-contiguous: uint8, uint16 or float32."""
+
+QUARTER_TURNS = (5, 6, 7, 8)
+"""The EXIF orientations that swap height and width."""
 
 _FORMATS = ("PNG", "JPEG", "BMP", "PPM", "TIFF", "WEBP", "AVIF")
 _TIFF_SUFFIXES = (".tif", ".tiff")
@@ -40,6 +43,14 @@ class Picture:
         return self.pixels.shape[0], self.pixels.shape[1]
 
 
+class Outline(NamedTuple):
+    """What a file's header tells of the camera that took it."""
+
+    shape: tuple[int, int]
+    """Upright."""
+    camera: tuple[str, ...] = ()
+
+
 def read_picture(source: Source, max_megapixels: float = Options.max_megapixels, role: str = "the picture") -> Picture:
     """Read `source`, or refuse it in one line. `role` names a source that has no path.
 
@@ -56,6 +67,24 @@ def read_picture(source: Source, max_megapixels: float = Options.max_megapixels,
     path = Path(source)
     with refusing_damage(path):
         return _read_file(path, max_megapixels)
+
+
+def read_outline(path: Path, max_megapixels: float = Options.max_megapixels) -> Outline:
+    """The outline of a file, without decoding it where the format allows."""
+    with refusing_damage(path):
+        try:
+            image = open_header(path)
+        except UnidentifiedImageError:
+            return Outline(_read_file(path, max_megapixels).shape)
+        with image:
+            _check_size(path, image.size, max_megapixels)
+            if image.format == "PNG" and "exif" not in image.info:  # Pillow would decode it all to look further.
+                return Outline((image.height, image.width))
+            metadata = read_metadata(image)
+            on_its_side = image.format != "TIFF" and orientation_of(image) in QUARTER_TURNS
+            return Outline(
+                image.size if on_its_side else (image.height, image.width), metadata.camera if metadata else ()
+            )
 
 
 @contextmanager
@@ -103,7 +132,7 @@ def as_pixels(array: np.ndarray, name: str) -> Pixels:
 
 def turn_upright(pixels: Pixels, orientation: int | None) -> Pixels:
     """Apply an EXIF orientation."""
-    if orientation in (5, 6, 7, 8):
+    if orientation in QUARTER_TURNS:
         pixels = cv2.transpose(pixels)
     flip = {2: 1, 6: 1, 3: -1, 7: -1, 4: 0, 8: 0}.get(orientation or 1)
     return pixels if flip is None else cv2.flip(pixels, flip)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from emberfuse.errors import InputError
+from emberfuse.errors import InputError, UsageError
 
 PICTURE_SUFFIXES = frozenset(
     (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".avif", ".pgm", ".ppm", ".pnm", ".npy")
@@ -31,6 +31,11 @@ class FilePair:
     ir: Path
     vis: Path | None
 
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The infrared file, then the visible one if there is one."""
+        return (self.ir,) if self.vis is None else (self.ir, self.vis)
+
 
 @dataclass
 class Pairing:
@@ -43,6 +48,17 @@ class Pairing:
 def natural_key(name: str | Path) -> list[str | int]:
     """A sort key that puts `2.png` before `10.png`."""
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", str(name)))]
+
+
+def are_folders(*inputs: Path | None) -> bool:
+    """Whether the inputs that are given are all folders, as opposed to all files. Refuses a mixture."""
+    paths = [path for path in inputs if path is not None]
+    folders, others = [path for path in paths if path.is_dir()], [path for path in paths if not path.is_dir()]
+    if folders and others:
+        if not others[0].exists():
+            raise InputError(f"{others[0]}: no such file or folder. Check the path")
+        raise UsageError(f"{folders[0]} is a folder, but {others[0]} is a file. Give only files or only folders")
+    return bool(folders)
 
 
 def list_pictures(folder: Path, exclude: Iterable[Path] = ()) -> list[Path]:
@@ -94,6 +110,15 @@ def pair_files(
         vis_files = [path for path in vis_files if path not in settled]
     pairing.pairs.sort(key=lambda pair: natural_key(pair.name))
     return pairing, ir_files, vis_files
+
+
+def match_fused(folder: Path, names: list[str]) -> dict[str, Path]:
+    """The picture in `folder` for each of the pairs' names that has exactly one."""
+    files = list_pictures(folder)
+    pairing, _, _ = pair_files(folder, files, Path(), [Path(f"{name}.png") for name in names])
+    if not pairing.pairs:
+        raise InputError(f"{_show_one(folder, files)}, and the pairs have names such as {names[0]}. Name them alike")
+    return {pair.name: pair.ir for pair in pairing.pairs}
 
 
 def name_in(folder: Path, path: Path) -> str:

@@ -9,6 +9,7 @@ from PIL import ExifTags, Image
 
 from emberfuse.errors import InputError
 from emberfuse.io.images import (
+    QUARTER_TURNS,
     Picture,
     Source,
     as_pixels,
@@ -98,7 +99,7 @@ def _upright(infrared: Infrared, orientation: int | None) -> Infrared:
     photograph, record = infrared.photograph, infrared.record
     if photograph is not None and record is not None:
         scale, x, y = record
-        if orientation in (5, 6, 7, 8):  # The scale compares widths, and these were the heights.
+        if orientation in QUARTER_TURNS:  # The scale compares widths, and these were the heights.
             (ir_height, ir_width), (height, width) = infrared.shape, photograph.shape
             scale, x, y = scale * (height / width) / (ir_height / ir_width), y, x
         record = scale, -x if orientation in (2, 3, 6, 7) else x, -y if orientation in (3, 4, 7, 8) else y

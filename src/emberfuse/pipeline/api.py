@@ -1,10 +1,12 @@
 """The functions that `emberfuse` offers by name. `options` are the fields of `Options`."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from emberfuse.io.images import Source
 from emberfuse.options import Options
+from emberfuse.pipeline.files import Report, fuse_paths
 from emberfuse.pipeline.fuser import Fuser
 from emberfuse.pipeline.preparation import Preparer
 from emberfuse.prepare.planes import Levels
@@ -18,6 +20,19 @@ def load(method: str | None = None, **options: Any) -> Fuser:
 def fuse(*, ir: Source, vis: Source | None = None, **options: Any) -> Levels:
     """Fuse paths, arrays or PIL images into uint8, H×W or H×W×3 RGB. For many pairs, `load` saves the set-up."""
     return load(**options)(ir=ir, vis=vis)
+
+
+def fuse_files(
+    *,
+    ir: str | Path,
+    vis: str | Path | None = None,
+    output: str | Path,
+    overwrite: bool = False,
+    format: str | None = None,
+    **options: Any,
+) -> Report:
+    """Do what `emberfuse fuse` does for a pair of files, two folders or a camera's card."""
+    return fuse_paths(Path(ir), None if vis is None else Path(vis), Path(output), Options(**options), overwrite, format)
 
 
 def score(

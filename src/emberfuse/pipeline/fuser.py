@@ -1,5 +1,7 @@
 """From two registered planes to the picture."""
 
+import numpy as np
+
 from emberfuse.io.images import Source
 from emberfuse.methods.loading import choose_method, load_method
 from emberfuse.options import Options
@@ -11,6 +13,8 @@ from emberfuse.prepare.display import draw_colour_bar, shift_balance, tint_warm_
 from emberfuse.prepare.planes import Levels, as_rgb, blend, is_blank, to_levels
 from emberfuse.prepare.reduction import fuse_reduced
 
+_LARGEST_REUSED_BLOCK = 31 << 20
+
 
 class Fuser:
     """A method that is set up, with its options. It never changes, and may be called from any thread."""
@@ -19,7 +23,10 @@ class Fuser:
         self.options = options
         self.method = choose_method(options.method, options.weights)
         self.preparer = Preparer(options)
-        self._fuse = load_method(self.method, options.weights, options.device, options.threads)
+        self._fuse = load_method(self.method, options.weights, options.device, options.threads, options.settings)
+        # glibc returns freed planes to the system, and faulting them in again for each pair costs several times the
+        # work done on them. Once it has seen a larger block freed, it keeps blocks up to that size for reuse.
+        np.empty(_LARGEST_REUSED_BLOCK, np.uint8)
 
     def __call__(self, *, ir: Source, vis: Source | None = None) -> Levels:
         """Fuse paths, arrays or PIL images into uint8, H×W or H×W×3, at the visible picture's size."""

@@ -20,7 +20,7 @@ from emberfuse.prepare.display import ZERO_CELSIUS, estimate_zero_celsius
 from emberfuse.prepare.palettes import GREY, estimate_palette, invert_palette
 from emberfuse.prepare.planes import Levels, luma, to_plane
 from emberfuse.prepare.tone import Tone, apply_tone, display_range, estimate_tone, fixed_tone
-from emberfuse.prepare.upscale import upscale_to
+from emberfuse.prepare.upscale import network_scale, upscale_to
 from emberfuse.prepare.visible import apply_white, estimate_white
 
 _COLDEST_LIKELY_KELVIN = 150
@@ -142,9 +142,8 @@ class Preparer:
         )
         if view is None:
             return ir if ir.shape == shape else upscale(ir, shape)
-        scale = (
-            1 if options.upscaler == "bicubic" else max(1, min(4, round(view.magnification * shape[0] / view.shape[0])))
-        )
+        ratio = view.magnification * shape[0] / view.shape[0]
+        scale = 1 if options.upscaler == "bicubic" else network_scale(ratio)
         return view.warp(upscale(ir, (ir.shape[0] * scale, ir.shape[1] * scale)), shape)
 
 

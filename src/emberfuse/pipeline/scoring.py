@@ -1,17 +1,74 @@
 """Score a fused picture against the planes that its sources were prepared into."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 import numpy as np
 
 from emberfuse.errors import InputError
+from emberfuse.io.cards import find_pairs
 from emberfuse.io.images import Picture, Source
-from emberfuse.metrics import Scores, score_planes
+from emberfuse.io.pairing import FilePair, Pairing, are_folders, match_fused
+from emberfuse.metrics import Scores, check_keys, score_planes
 from emberfuse.options import Options
-from emberfuse.pipeline.preparation import Prepared
+from emberfuse.pipeline.preparation import Prepared, Preparer
+from emberfuse.pipeline.rigs import Rigs
 from emberfuse.pipeline.sources import read_in_rgb
+from emberfuse.pipeline.workers import count_workers, map_in_threads
 from emberfuse.prepare.planes import Levels, luma, to_levels
 from emberfuse.prepare.visible import apply_white, estimate_white
+
+
+def score_paths(
+    ir: Path,
+    vis: Path | None,
+    fused: Sequence[Path],
+    options: Options,
+    keys: Iterable[str] | None,
+    progress: Callable[[Iterable[Any], int], Iterable[Any]],
+) -> tuple[dict[str, dict[str, Scores]], list[str]]:
+    """The scores by fused file or folder and then by pair, and a line for each pair that not all of them have."""
+    keys, fused = check_keys(keys), list(dict.fromkeys(fused))
+    if are_folders(ir, vis, *fused):
+        pairing = find_pairs(ir, vis, exclude=fused)
+        pictures = {path: match_fused(path, [pair.name for pair in pairing.pairs]) for path in fused if pairing.pairs}
+    else:
+        pairing = Pairing([FilePair((vis or ir).stem, ir, vis)])
+        pictures = {path: {pairing.pairs[0].name: path} for path in fused}
+    rigs = Rigs(pairing.pairs, Preparer(options))
+
+    def score_pair(pair: FilePair) -> list[Scores] | InputError:
+        if lacking := [folder for folder in fused if pair.name not in pictures[folder]]:
+            return InputError(f"{lacking[0]}: has no single picture for {pair.name}. Name it like its sources")
+        try:
+            prepared = rigs.prepare(pair)
+            return [score_picture(prepared, pictures[path][pair.name], options, keys) for path in fused]
+        except InputError as error:
+            return InputError(str(error))  # Without its traceback, which would keep the pictures in memory.
+
+    names = [path.absolute().name for path in fused]
+    scores: dict[str, dict[str, Scores]] = {
+        name: {} for name in (names if len(set(names)) == len(names) else map(str, fused))
+    }
+    outcomes = map_in_threads(score_pair, pairing.pairs, count_workers(pairing.pairs, options))
+    for outcome, pair in zip(progress(outcomes, len(pairing.pairs)), pairing.pairs, strict=True):
+        if isinstance(outcome, InputError):
+            pairing.problems.append(str(outcome))
+        else:
+            for by_pair, values in zip(scores.values(), outcome, strict=True):
+                by_pair[pair.name] = values
+    return scores, pairing.problems
+
+
+def mean_scores(scores: Iterable[Scores]) -> Scores:
+    """The mean of each metric over the pairs for which it is defined."""
+    defined: dict[str, list[float]] = {}
+    for values in scores:
+        for key, value in values.items():
+            defined.setdefault(key, []).extend([] if value is None else [value])
+    return {key: fmean(values) if values else None for key, values in defined.items()}
 
 
 def score_picture(prepared: Prepared, fused: Source, options: Options, keys: Iterable[str] | None = None) -> Scores:

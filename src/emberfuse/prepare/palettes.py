@@ -13,9 +13,11 @@ GREY = "grey"
 _OPENCV_PALETTES = ("inferno", "magma", "plasma", "viridis", "cividis", "parula", "turbo", "jet", "hot", "rainbow")
 # Thermal cameras' palettes, as colours at even steps from cold to hot.
 _CAMERA_PALETTES = {
-    "ironbow": "000000 16006b 4e0097 7d00a8 a40aa0 c51e88 dd3763 f05440 fe731c ff9303 ffb200 ffcf0c ffe73b fcf98d ffffff",
+    "ironbow": "000000 16006b 4e0097 7d00a8 a40aa0 c51e88 dd3763 f05440 fe731c ff9303 "
+    "ffb200 ffcf0c ffe73b fcf98d ffffff",
     "iron": "000000 0d0075 4b0096 83009d b00198 ca1482 dd3353 e95010 f27102 f99202 feb600 fed60a ffee58 fffff6",
-    "flir-rainbow": "000000 850085 ba01d5 2f00a6 0055b1 00dcdc 00915f 1a6400 9ab800 c7af00 8b2f00 96110c cc2b26 e78f8b ffffff",
+    "flir-rainbow": "000000 850085 ba01d5 2f00a6 0055b1 00dcdc 00915f 1a6400 9ab800 c7af00 "
+    "8b2f00 96110c cc2b26 e78f8b ffffff",
 }
 _FAINT, _STRONG = 12, 32
 """Levels between a pixel's highest and lowest channel: above JPEG's colour noise, and above a tint."""

@@ -16,7 +16,7 @@ from emberfuse.prepare.planes import rescale, sample
 HOT_SHARE = 0.2
 """The most of the output range that goes to things far hotter than the scene."""
 LEAST_DEGREES, LEAST_COUNTS = 2.0, 128.0
-"""The narrowest band that is stretched to full contrast. For a picture of pure noise it is `NOISE_FACTOR` times wider."""
+"""The narrowest band that is stretched to full contrast. For pure noise it is `NOISE_FACTOR` times wider."""
 NOISE_FACTOR = 4
 _HIGHEST_DEGREES = 1000
 _FENCE = 3

@@ -1,0 +1,40 @@
+"""`emberfuse fuse`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from emberfuse.cli import flags
+from emberfuse.cli.messages import fail_if_any, progress, say
+from emberfuse.options import Options
+
+
+@click.command()
+@flags.sources
+@flags.output("The file to write, whose extension chooses the format; or, for folders, the folder.")
+@click.option("--format", "file_format", metavar="EXT", help="For folders: png, jpg, tif, webp or bmp.  [default: png]")
+@flags.overwrite
+@flags.method
+@flags.reading
+@flags.registering
+@flags.display
+@flags.hardware
+def fuse(ir: Path, vis: Path | None, output: Path, file_format: str | None, overwrite: bool, **settings: Any) -> None:
+    """Fuse a pair of pictures, two folders or a camera's card."""
+    options = Options(**settings)
+
+    import cv2
+
+    from emberfuse.pipeline.files import fuse_paths
+
+    if options.threads is not None:
+        cv2.setNumThreads(options.threads)
+    report = fuse_paths(ir, vis, output, options, overwrite, file_format, progress)
+    if report.kept_location:
+        say("The location was kept in the metadata. To leave it out, add --strip-metadata.")
+    if ir.is_dir():
+        say(f"{report.written} fused, {report.up_to_date} up to date, {len(report.problems)} failed.")
+    if report.written or report.up_to_date:
+        click.echo(click.format_filename(output))
+    fail_if_any(report.problems)

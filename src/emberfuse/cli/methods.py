@@ -1,0 +1,29 @@
+"""`emberfuse methods`."""
+
+import json
+
+import click
+
+from emberfuse.cli import flags
+from emberfuse.methods import DEFAULT_METHOD, all_methods
+
+
+@click.command()
+@flags.as_json
+def methods(as_json: bool) -> None:
+    """List the fusion methods."""
+    if as_json:
+        rows = [
+            {
+                "name": name,
+                "summary": method.summary,
+                "learned": method.network is not None,
+                "default": name == DEFAULT_METHOD,
+            }
+            for name, method in all_methods().items()
+        ]
+        click.echo(json.dumps(rows, indent=2))
+        return
+    width = max(map(len, all_methods()))
+    for name, method in all_methods().items():
+        click.echo(f"{name:{width}}  {method.summary}{' (default)' if name == DEFAULT_METHOD else ''}")

@@ -1,0 +1,49 @@
+"""Spread the pairs of a folder over the cores."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import TypeVar
+
+from emberfuse.errors import InputError
+from emberfuse.io.images import read_outline
+from emberfuse.io.pairing import FilePair
+from emberfuse.options import Options
+
+_MOST_WORKERS = 8
+_MOST_PIXELS_AT_ONCE = 48_000_000
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def count_workers(pairs: list[FilePair], options: Options) -> int:
+    """A pair for each core is quickest, but the largest pictures take turns, to keep within the memory of one."""
+    pixels = 1
+    with suppress(InputError, OSError, ValueError):
+        largest = max((pair.files[-1] for pair in pairs), key=lambda path: path.stat().st_size)
+        height, width = read_outline(largest, options.max_megapixels).shape
+        pixels = height * width
+    return max(1, min(options.threads or usable_cores(), len(pairs), _MOST_WORKERS, _MOST_PIXELS_AT_ONCE // pixels))
+
+
+def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """Like `map`. Only a few items are queued at a time, so memory stays flat and an interrupt takes effect soon."""
+    pool = ThreadPoolExecutor(workers)
+    queued: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            queued.append(pool.submit(work, item))
+            if len(queued) > 4 * workers:
+                yield queued.popleft().result()
+        while queued:
+            yield queued.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
