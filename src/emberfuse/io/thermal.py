@@ -23,6 +23,7 @@ from emberfuse.io.metadata import read_metadata
 from emberfuse.options import Options
 
 _JPEG_START = b"\xff\xd8"
+_FLIR_RECORD_HEADER_BYTES = 32
 _DJI_SHAPES = {2 * height * width: (height, width) for height, width in ((512, 640), (1024, 1280))}
 """The raw arrays of DJI's cameras, by their length in bytes."""
 
@@ -75,10 +76,23 @@ def _read_flir(path: Path, image: Image.Image) -> Infrared:
     metadata = read_metadata(image)
     infrared = Infrared(celsius, str(path), metadata, in_celsius=True)
     if (optical := thermogram.optical) is not None:
+        if _photograph_is_ycbcr(path):
+            optical = np.asarray(Image.frombytes("YCbCr", optical.shape[1::-1], optical.tobytes()).convert("RGB"))
         infrared = replace(infrared, photograph=Picture(as_pixels(optical, str(path)), str(path), metadata))
         if (record := thermogram.pip_info) is not None and record.real_to_ir > 0:
             infrared = replace(infrared, record=(record.real_to_ir, record.offset_x, record.offset_y))
     return infrared
+
+
+def _photograph_is_ycbcr(path: Path) -> bool:
+    """Older cameras embed a PNG whose three channels are Y, Cb and Cr, and flyr hands those over as they are."""
+    from flyr.records import RecordIndex, extract_flir_app1, parse_flir_records
+
+    with path.open("rb") as file:
+        records = extract_flir_app1(file)
+    _, _, offset, _ = parse_flir_records(records)[RecordIndex.EMBEDDED_IMAGE.value]
+    records.seek(offset + _FLIR_RECORD_HEADER_BYTES)
+    return records.read(4) == b"\x89PNG"
 
 
 def _read_dji(path: Path, image: Image.Image) -> Infrared | None:

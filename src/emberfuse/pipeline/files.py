@@ -25,6 +25,13 @@ class Report:
     kept_location: bool = False
     """Whether any picture that was written tells where it was taken."""
 
+    def add(self, other: "Report") -> None:
+        """Count the inputs of `other` too."""
+        self.written += other.written
+        self.up_to_date += other.up_to_date
+        self.problems += other.problems
+        self.kept_location |= other.kept_location
+
 
 ShowProgress = Callable[[Iterable[Report], int], Iterable[Report]]
 """Passes on the reports of single pairs, given their number."""

@@ -1,7 +1,5 @@
 """Fuse two folders, or a camera's card, into a folder. A rerun does only what is missing."""
 
-import os
-import time
 from collections.abc import Iterable
 from dataclasses import replace
 from importlib.metadata import version
@@ -9,9 +7,8 @@ from pathlib import Path
 
 from emberfuse.errors import InputError, UsageError
 from emberfuse.io.cards import find_pairs
-from emberfuse.io.ledger import Ledger, digest_files
+from emberfuse.io.ledger import OutputFolder, digest_files
 from emberfuse.io.pairing import FilePair
-from emberfuse.io.safe_write import Inputs, atomic_write, remove_partial_files
 from emberfuse.options import Options
 from emberfuse.pipeline.files import Report, ShowProgress, encode_fused, settings_files
 from emberfuse.pipeline.fuser import Fuser
@@ -30,52 +27,31 @@ def fuse_folders(
     progress: ShowProgress,
 ) -> Report:
     """Fuse every pair that can be fused, and list the rest. Only an output that cannot be written ends the run."""
-    started = time.time()
     check_output_folder(output, (ir, vis))
     pairing = find_pairs(ir, vis, exclude=[output])
     workers = count_workers(pairing.pairs, options)
     threads = (options.threads or usable_cores()) // workers
-    job = _Job(Fuser(replace(options, threads=threads)), pairing.pairs, output, suffix, overwrite)
+    fuser = Fuser(replace(options, threads=threads))
+    rigs, recipe = Rigs(pairing.pairs, fuser.preparer), _recipe(fuser)
+    folder = OutputFolder(output, (path for pair in pairing.pairs for path in pair.files), overwrite)
 
-    total = Report(problems=pairing.problems)
-    for report in progress(map_in_threads(job.fuse, pairing.pairs, workers), len(pairing.pairs)):
-        total.written += report.written
-        total.up_to_date += report.up_to_date
-        total.problems += report.problems
-        total.kept_location |= report.kept_location
-    remove_partial_files(output, older_than=started)
-    return total
-
-
-class _Job:
-    """What the workers of one run share."""
-
-    def __init__(self, fuser: Fuser, pairs: list[FilePair], folder: Path, suffix: str, overwrite: bool) -> None:
-        self._fuser, self._folder, self._suffix, self._overwrite = fuser, folder, suffix, overwrite
-        self._inputs = Inputs(path for pair in pairs for path in pair.files)
-        self._rigs = Rigs(pairs, fuser.preparer)
-        self._ledger = Ledger(folder)
-        self._recipe = _recipe(fuser)
-
-    def fuse(self, pair: FilePair) -> Report:
+    def fuse_one(pair: FilePair) -> Report:
+        picture = output / f"{pair.name}{suffix}"
         try:
-            return self._fuse(pair, self._folder / f"{pair.name}{self._suffix}")
+            origin = recipe + digest_files(pair.files)
+            if folder.is_up_to_date(picture, origin):
+                return Report(up_to_date=1)
+            content, kept_location = encode_fused(fuser, rigs.prepare(pair), picture)
         except InputError as error:
             return Report(problems=[str(error)])
-
-    def _fuse(self, pair: FilePair, output: Path) -> Report:
-        origin = self._recipe + digest_files(pair.files)
-        if os.path.lexists(output):
-            self._inputs.protect(output)
-            if not self._overwrite:
-                if self._ledger.vouches_for(output, origin):
-                    return Report(up_to_date=1)
-                raise InputError(f"{output}: was not made from these inputs and settings. Replace it with --overwrite")
-        content, kept_location = encode_fused(self._fuser, self._rigs.prepare(pair), output)
-        with atomic_write(output) as partial:
-            partial.write_bytes(content)
-            self._ledger.record(content, origin)
+        folder.write(picture, content, origin)
         return Report(written=1, kept_location=kept_location)
+
+    total = Report(problems=pairing.problems)
+    for report in progress(map_in_threads(fuse_one, pairing.pairs, workers), len(pairing.pairs)):
+        total.add(report)
+    folder.tidy()
+    return total
 
 
 def check_output_folder(output: Path, inputs: Iterable[Path | None]) -> None:
