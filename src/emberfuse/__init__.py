@@ -10,6 +10,7 @@ from emberfuse.errors import EmberfuseError, InputError, UsageError
 
 if TYPE_CHECKING:
     from emberfuse.options import Options
+    from emberfuse.pipeline.aligning import align
     from emberfuse.pipeline.api import fuse, fuse_files, load, score
     from emberfuse.pipeline.fuser import Fuser
     from emberfuse.pipeline.upscaling import upscale
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _MODULE_OF = {
     "Fuser": "pipeline.fuser",
     "Options": "options",
+    "align": "pipeline.aligning",
     "fuse": "pipeline.api",
     "fuse_files": "pipeline.api",
     "load": "pipeline.api",
@@ -30,6 +32,7 @@ __all__ = [
     "InputError",
     "Options",
     "UsageError",
+    "align",
     "fuse",
     "fuse_files",
     "load",

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from emberfuse.classical.levels import check_levels
 from emberfuse.pair import Pair, Plane
 
 NEIGHBOURHOOD = np.ones((3, 3), np.uint8)
@@ -10,6 +11,7 @@ NEIGHBOURHOOD = np.ones((3, 3), np.uint8)
 
 def fuse(pair: Pair, levels: int = 4) -> Plane:
     """Average the two bases, and take each detail from the source that is stronger around it."""
+    check_levels(levels)
     return np.clip(_fuse_level(pair.ir, pair.vis, levels), 0, 1)
 
 
@@ -21,7 +23,7 @@ def stronger_by_vote(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def _fuse_level(ir: np.ndarray, vis: np.ndarray, levels: int) -> np.ndarray:
-    if levels <= 0:
+    if levels == 0:
         return (ir + vis) / 2
     size = ir.shape[::-1]
     small_ir, small_vis = cv2.pyrDown(ir), cv2.pyrDown(vis)

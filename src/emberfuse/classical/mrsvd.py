@@ -14,88 +14,86 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from emberfuse.errors import UsageError
+from emberfuse.classical.levels import check_levels
 from emberfuse.pair import Pair, Plane
 
 Floats = NDArray[np.float32]
 
-MAX_LEVELS = 16
 HAAR = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]]) / 2
-STEPS_TO_PIXELS = np.array([[1, 0, 0, 0], [1, 1, 0, 0], [1, 0, 1, 0], [1, 0, 0, 1]], np.float32)
-DARKEST = 0.02
-"""A picture darker than this is given the basis that it would have at this brightness."""
 ORDERS = np.array([(0, *order) for order in permutations((1, 2, 3))])
+DARKEST = 0.1
+"""A picture darker than this is given the basis that it would have at this brightness."""
 
 
 @dataclass(frozen=True)
 class Level:
-    """What one level takes off a plane of `shape`."""
+    """The transform of one plane of `shape`, H×W. The next level is the transform of this one's approximation."""
 
     basis: Floats
-    """4×4: the singular vectors as columns, the approximation's first."""
-    details: Floats
-    """3×n: the detail bands, each flattened."""
+    """4×4: the singular vectors as columns."""
+    bands: Floats
+    """(H/2)×4×(W/2): the approximation and the three details, row by row."""
     shape: tuple[int, ...]
 
 
-def decompose(plane: Plane, levels: int = 2, like: list[Level] | None = None) -> tuple[Floats, list[Level]]:
-    """The coarsest approximation, and the levels from fine to coarse. An odd side repeats its last pixel.
+def decompose(plane: Plane, levels: int = 2, like: list[Level] | None = None) -> list[Level]:
+    """The levels from fine to coarse. An odd side repeats its last pixel.
 
     Singular vectors have no natural sign, and those of equal weight no order. They take both from `like`, if given.
     """
-    if not isinstance(levels, int) or not 1 <= levels <= MAX_LEVELS:
-        raise UsageError(f"levels is {levels!r}. Give a whole number from 1 to {MAX_LEVELS}")
+    check_levels(levels)
     taken = []
     for index in range(levels):
         blocks = _to_blocks(plane)
-        steps = blocks.reshape(4, -1)
-        # Summed in float32, weak details would drown in the mean. So a block is its first pixel and three steps.
-        steps[1:] -= steps[0]
-        basis = _singular_vectors(steps)
+        basis = _singular_vectors(blocks)
         if like is not None:
             basis = _matched(basis, like[index].basis)
-        bands = (basis.T @ STEPS_TO_PIXELS) @ steps
-        taken.append(Level(basis, bands[1:], plane.shape))
-        plane = bands[0].reshape(blocks.shape[2:])
-    return plane, taken
+        taken.append(Level(basis, np.ascontiguousarray(basis.T) @ blocks, plane.shape))
+        plane = taken[-1].bands[:, 0]
+    return taken
 
 
-def rebuild(approximation: Floats, levels: list[Level]) -> Floats:
-    """The inverse of `decompose`."""
-    for level in reversed(levels):
-        columns = level.basis @ np.vstack([approximation.ravel(), level.details])
-        approximation = _from_blocks(columns.reshape(2, 2, *approximation.shape), level.shape)
-    return approximation
+def rebuild(levels: list[Level]) -> Floats:
+    """The inverse of `decompose`. Each approximation but the last is overwritten with what the coarser levels give."""
+    level, *coarser = levels
+    if coarser:
+        level.bands[:, 0] = rebuild(coarser)
+    rows = (level.basis @ level.bands).reshape(2 * len(level.bands), 2, -1)
+    return cv2.merge([rows[:, 0], rows[:, 1]]).reshape(len(rows), -1)[: level.shape[0], : level.shape[1]]
 
 
 def fuse(pair: Pair, levels: int = 2, literal: bool = False) -> Plane:
     """Average the approximations and the bases, and keep the stronger of each pair of details (equations 7 to 12)."""
-    vis_approximation, vis_levels = decompose(pair.vis, levels)
-    ir_approximation, ir_levels = decompose(pair.ir, levels, like=None if literal else vis_levels)
-    choose = np.maximum if literal else _keep_stronger
-    fused_levels = [
-        Level((ir.basis + vis.basis) / 2, choose(ir.details, vis.details), vis.shape)
-        for ir, vis in zip(ir_levels, vis_levels, strict=True)
-    ]
-    correction = np.abs(vis_levels[-1].basis).max() / np.abs(ir_levels[-1].basis).max()
-    return np.clip(rebuild((correction * ir_approximation + vis_approximation) / 2, fused_levels), 0, 1)
+    fused = rebuild(_fuse_levels(pair, levels, literal))
+    return np.ascontiguousarray(np.clip(fused, 0, 1, out=fused))
 
 
-def _keep_stronger(details: Floats, others: Floats) -> Floats:
-    """Overwrite `details` where `others` have the larger magnitude. `np.where` takes several times as long."""
-    for band, other in zip(details, others, strict=True):
-        cv2.copyTo(other[None], (np.abs(other) > np.abs(band)).view(np.uint8)[None], band[None])
-    return details
+def _fuse_levels(pair: Pair, levels: int, literal: bool) -> list[Level]:
+    """The fused bands take the place of the infrared's: fresh memory costs more than the arithmetic does."""
+    vis_levels = decompose(pair.vis, levels)
+    ir_levels = decompose(pair.ir, levels, like=None if literal else vis_levels)
+    ir, vis = ir_levels[-1], vis_levels[-1]
+    correction = np.abs(vis.basis).max() / np.abs(ir.basis).max()
+    ir.bands[:, 0] = (correction * ir.bands[:, 0] + vis.bands[:, 0]) / 2
+    fused = []
+    for ir, vis in zip(ir_levels, vis_levels, strict=True):
+        details, others = (level.bands[:, 1:].reshape(len(level.bands), -1) for level in (ir, vis))
+        is_stronger = others > details if literal else np.abs(others) > np.abs(details)
+        cv2.copyTo(others, is_stronger.view(np.uint8), details)
+        fused.append(Level((ir.basis + vis.basis) / 2, ir.bands, ir.shape))
+    return fused
 
 
-def _singular_vectors(steps: Floats) -> Floats:
-    """The left singular vectors of the 4×n matrix of pixels, through its 4×4 Gram matrix."""
-    to_haar = HAAR @ STEPS_TO_PIXELS
-    gram = to_haar @ np.array([steps @ row for row in steps]) @ to_haar.T
+def _singular_vectors(blocks: Floats) -> Floats:
+    """The left singular vectors of A, through the 4×4 matrix AAᵀ, which is adjusted in Haar's basis."""
+    gram = np.empty((4, 4))
+    for row in range(4):
+        gram[row, row:] = gram[row:, row] = np.vecdot(blocks[:, row:], blocks[:, row, None]).sum(axis=0, dtype=float)
+    gram = HAAR @ gram @ HAAR
     # Specks on black would otherwise lead the basis, and print a 2×2 pattern over the other source.
-    gram[0, 0] = max(gram[0, 0], steps.size * DARKEST**2)
+    gram[0, 0] = max(gram[0, 0], blocks.size * DARKEST**2)
     # A flat picture has no preferred details; this gives it Haar's.
-    gram += np.diag([0, 3e-13, 2e-13, 1e-13]) * gram[0, 0]
+    gram += np.diag([0, 3e-10, 2e-10, 1e-10]) * gram[0, 0]
     basis = np.linalg.svd(HAAR @ gram @ HAAR)[0].astype(np.float32)
     basis[:, 0] *= np.copysign(1, basis[:, 0].sum())
     return basis
@@ -109,15 +107,17 @@ def _matched(basis: Floats, target: Floats) -> Floats:
 
 
 def _to_blocks(plane: Floats) -> Floats:
-    """H×W to a new array of 2×2×(H/2)×(W/2)."""
+    """H×W to (H/2)×4×(W/2): A, in one piece for each row of blocks.
+
+    Products of such pieces stay in the cache, and are too small for BLAS to wake its threads for.
+    """
     height, width = plane.shape
     if height % 2 or width % 2:
         plane = np.pad(plane, ((0, height % 2), (0, width % 2)), "edge")
-    return plane.reshape(len(plane) // 2, 2, -1, 2).transpose(1, 3, 0, 2).copy()
-
-
-def _from_blocks(blocks: Floats, shape: tuple[int, ...]) -> Floats:
-    plane = np.empty((2 * blocks.shape[2], 2 * blocks.shape[3]), np.float32)
-    for row, column in np.ndindex(2, 2):
-        plane[row::2, column::2] = blocks[row, column]
-    return plane[: shape[0], : shape[1]]
+    plane = np.ascontiguousarray(plane, np.float32)
+    rows = np.empty((len(plane), 2, plane.shape[1] // 2), np.float32)
+    # Narrowing 64 bits to 32 keeps the first of two pixels, and is much quicker than copying every second one.
+    rows.view("<u4")[:, 0] = plane.view("<u8")
+    rows.view("<u4")[:, 1, :-1] = plane[:, 1:-1].view("<u8")
+    rows[:, 1, -1] = plane[:, -1]
+    return rows.reshape(len(plane) // 2, 4, -1)

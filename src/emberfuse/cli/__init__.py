@@ -2,12 +2,14 @@
 
 import click
 
+from emberfuse.cli.align import align
 from emberfuse.cli.compare import compare
 from emberfuse.cli.demo import demo
 from emberfuse.cli.fuse import fuse
 from emberfuse.cli.messages import OneLineErrors
 from emberfuse.cli.methods import methods
 from emberfuse.cli.score import score
+from emberfuse.cli.upscale import upscale
 
 
 @click.group(cls=OneLineErrors, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -19,8 +21,10 @@ def main() -> None:
     """
 
 
+main.add_command(align)
 main.add_command(compare)
 main.add_command(demo)
 main.add_command(fuse)
 main.add_command(methods)
 main.add_command(score)
+main.add_command(upscale)

@@ -1,0 +1,72 @@
+"""Upscale a file into a file, or a folder into a folder. A rerun on a folder does only what is missing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from emberfuse.errors import InputError
+from emberfuse.io.ledger import OutputFolder, digest_files
+from emberfuse.io.pairing import list_pictures, name_in
+from emberfuse.io.safe_write import check_output
+from emberfuse.io.thermal import read_infrared
+from emberfuse.io.writing import check_format, encode_picture, write_picture
+from emberfuse.options import Options
+from emberfuse.pipeline.files import Report, ShowProgress, settings_files
+from emberfuse.pipeline.folders import check_output_folder
+from emberfuse.pipeline.upscaling import upscale_picture
+from emberfuse.prepare.upscale import check_settings
+
+
+def upscale_paths(
+    path: Path, output: Path, scale: int, options: Options, overwrite: bool, progress: ShowProgress
+) -> Report:
+    """A folder gives `output/<stem>.png`, or `.tiff` for floats. Pictures that fail are listed, and the rest done."""
+    check_settings(scale, options.blur, options.noise)
+    if not path.is_dir():
+        check_format(output)
+        check_output(output, (path, *settings_files(options)), overwrite)
+        source = read_infrared(path, options.max_megapixels)
+        check_format(output, source.pixels.dtype)
+        write_picture(output, upscale_picture(source, scale, options, source.pixels.dtype))
+        return Report(written=1)
+
+    check_output_folder(output, [path])
+    files_by_name = defaultdict(list)
+    for file in list_pictures(path, exclude=[output]):
+        files_by_name[name_in(path, file)].append(file)
+    if not files_by_name:
+        raise InputError(f"{path}: holds no pictures. Give a folder of PNG, JPEG, TIFF, BMP or WebP files")
+    folder = OutputFolder(output, (file for files in files_by_name.values() for file in files), overwrite)
+    total = Report()
+    for report in progress(_upscale_each(files_by_name, folder, scale, options), len(files_by_name)):
+        total.add(report)
+    folder.tidy()
+    return total
+
+
+def _upscale_each(
+    files_by_name: dict[str, list[Path]], folder: OutputFolder, scale: int, options: Options
+) -> Iterator[Report]:
+    settings = ("upscale", scale, options.blur, options.noise, version("emberfuse"))
+    recipe = repr(settings).encode() + digest_files(settings_files(options))
+
+    def upscale_one(name: str, files: list[Path]) -> Report:
+        if len(files) > 1:
+            raise InputError(f"{' and '.join(map(str, files))}: share one stem, so one output. Rename one of them")
+        source = read_infrared(files[0], options.max_megapixels)
+        output = folder.path / f"{name}{'.tiff' if source.pixels.dtype == np.float32 else '.png'}"
+        origin = recipe + digest_files(files)
+        if folder.is_up_to_date(output, origin):
+            return Report(up_to_date=1)
+        content = encode_picture(output, upscale_picture(source, scale, options, source.pixels.dtype))
+        folder.write(output, content, origin)
+        return Report(written=1)
+
+    for name, files in files_by_name.items():
+        try:
+            yield upscale_one(name, files)
+        except InputError as error:
+            yield Report(problems=[str(error)])
