@@ -5,6 +5,7 @@ import click
 from emberfuse.cli.align import align
 from emberfuse.cli.compare import compare
 from emberfuse.cli.demo import demo
+from emberfuse.cli.export import export
 from emberfuse.cli.fuse import fuse
 from emberfuse.cli.messages import OneLineErrors
 from emberfuse.cli.methods import methods
@@ -24,6 +25,7 @@ def main() -> None:
 main.add_command(align)
 main.add_command(compare)
 main.add_command(demo)
+main.add_command(export)
 main.add_command(fuse)
 main.add_command(methods)
 main.add_command(score)

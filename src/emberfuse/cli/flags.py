@@ -39,8 +39,10 @@ def output(description: str, **settings: Any) -> Decorator:
 
 
 sources = together(
-    click.option("--ir", type=PATH, required=True, help="The infrared picture, or a folder of them."),
-    click.option("--vis", type=PATH, help="The visible picture or folder. FLIR files and camera cards need none."),
+    click.option("--ir", type=PATH, required=True, help="The infrared picture, folder or clip."),
+    click.option(
+        "--vis", type=PATH, help="The visible picture, folder or clip. FLIR files and camera cards need none."
+    ),
 )
 overwrite = click.option("--overwrite", is_flag=True, help="Replace outputs that exist. Inputs are never replaced.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

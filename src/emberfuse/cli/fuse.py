@@ -7,6 +7,7 @@ import click
 
 from emberfuse.cli import flags
 from emberfuse.cli.messages import fail_if_any, progress, say
+from emberfuse.io.video import is_video
 from emberfuse.options import Options
 
 
@@ -14,14 +15,23 @@ from emberfuse.options import Options
 @flags.sources
 @flags.output("The file to write, whose extension chooses the format; or, for folders, the folder.")
 @click.option("--format", "file_format", metavar="EXT", help="For folders: png, jpg, tif, webp or bmp.  [default: png]")
+@click.option("--fps", type=float, help="Frames a second, for folders of frames that become a video.  [default: 30]")
 @flags.overwrite
 @flags.method
 @flags.reading
 @flags.registering
 @flags.display
 @flags.hardware
-def fuse(ir: Path, vis: Path | None, output: Path, file_format: str | None, overwrite: bool, **settings: Any) -> None:
-    """Fuse a pair of pictures, two folders or a camera's card."""
+def fuse(
+    ir: Path,
+    vis: Path | None,
+    output: Path,
+    file_format: str | None,
+    fps: float | None,
+    overwrite: bool,
+    **settings: Any,
+) -> None:
+    """Fuse a pair of pictures, two folders, a camera's card or two clips."""
     options = Options(**settings)
 
     import cv2
@@ -30,10 +40,12 @@ def fuse(ir: Path, vis: Path | None, output: Path, file_format: str | None, over
 
     if options.threads is not None:
         cv2.setNumThreads(options.threads)
-    report = fuse_paths(ir, vis, output, options, overwrite, file_format, progress)
+    report = fuse_paths(ir, vis, output, options, overwrite, file_format, progress, fps)
+    if report.note is not None:
+        say(report.note)
     if report.kept_location:
         say("The location was kept in the metadata. To leave it out, add --strip-metadata.")
-    if ir.is_dir():
+    if ir.is_dir() and not is_video(output):
         say(f"{report.written} fused, {report.up_to_date} up to date, {len(report.problems)} failed.")
     if report.written or report.up_to_date:
         click.echo(click.format_filename(output))

@@ -77,7 +77,7 @@ def read_outline(path: Path, max_megapixels: float = Options.max_megapixels) -> 
         except UnidentifiedImageError:
             return Outline(_read_file(path, max_megapixels).shape)
         with image:
-            _check_size(path, image.size, max_megapixels)
+            check_size(path, image.size, max_megapixels)
             if image.format == "PNG" and "exif" not in image.info:  # Pillow would decode it all to look further.
                 return Outline((image.height, image.width))
             metadata = read_metadata(image)
@@ -157,7 +157,7 @@ def _plain_type(array: np.ndarray) -> type:
 def _read_file(path: Path, max_megapixels: float) -> Picture:
     if path.suffix.lower() == ".npy":
         mapped = np.lib.format.open_memmap(path, "r")
-        _check_size(path, mapped.shape[:2], max_megapixels)
+        check_size(path, mapped.shape[:2], max_megapixels)
         return Picture(_without_idle_colour(as_pixels(np.array(mapped), str(path))), str(path))
     try:
         image = open_header(path)
@@ -166,7 +166,7 @@ def _read_file(path: Path, max_megapixels: float) -> Picture:
             raise
         return Picture(_read_tiff(path, max_megapixels), str(path))
     with image:
-        _check_size(path, (image.height, image.width), max_megapixels)
+        check_size(path, (image.height, image.width), max_megapixels)
         if image.format == "TIFF" and not _pillow_reads_tiff(image):
             return Picture(_read_tiff(path, max_megapixels), str(path), read_metadata(image))
         if image.format == "PPM" or (image.format == "PNG" and ";16" in str(image.tile[0].args)):
@@ -209,7 +209,7 @@ def _read_tiff(path: Path, max_megapixels: float) -> Pixels:
 
     with tifffile.TiffFile(path) as file:
         page = file.pages.first
-        _check_size(path, (page.imagelength, page.imagewidth), max_megapixels)
+        check_size(path, (page.imagelength, page.imagewidth), max_megapixels)
         if max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))) > file.filehandle.size:
             raise ValueError("the pixels are incomplete")
         array = np.moveaxis(page.asarray(), 0, -1) if page.axes == "SYX" else page.asarray()
@@ -225,7 +225,8 @@ def _without_idle_colour(pixels: Pixels) -> Pixels:
     return pixels
 
 
-def _check_size(path: Path, shape: tuple[int, ...], max_megapixels: float) -> None:
+def check_size(path: Path, shape: tuple[int, ...], max_megapixels: float) -> None:
+    """Refuse a picture that is too large, from the size in its header."""
     megapixels = np.prod(shape, dtype=float) / 1e6
     if megapixels > max_megapixels:
         raise InputError(

@@ -29,10 +29,13 @@ def fuse_files(
     output: str | Path,
     overwrite: bool = False,
     format: str | None = None,
+    fps: float | None = None,
     **options: Any,
 ) -> Report:
-    """Do what `emberfuse fuse` does for a pair of files, two folders or a camera's card."""
-    return fuse_paths(Path(ir), None if vis is None else Path(vis), Path(output), Options(**options), overwrite, format)
+    """Do what `emberfuse fuse` does for a pair of files, two folders, a camera's card or two clips."""
+    return fuse_paths(
+        Path(ir), None if vis is None else Path(vis), Path(output), Options(**options), overwrite, format, fps=fps
+    )
 
 
 def score(

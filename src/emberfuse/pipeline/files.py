@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from emberfuse.errors import UsageError
 from emberfuse.io.pairing import are_folders
 from emberfuse.io.safe_write import atomic_write, check_output
+from emberfuse.io.video import is_video
 from emberfuse.io.writing import FORMATS, FORMATS_WITH_METADATA, check_format, encode_picture
 from emberfuse.options import Options
 from emberfuse.pipeline.fuser import Fuser
@@ -24,6 +26,8 @@ class Report:
     """One line for each input that was not fused."""
     kept_location: bool = False
     """Whether any picture that was written tells where it was taken."""
+    note: str | None = None
+    """A line for the user, such as that two clips differ in length."""
 
     def add(self, other: "Report") -> None:
         """Count the inputs of `other` too."""
@@ -33,8 +37,8 @@ class Report:
         self.kept_location |= other.kept_location
 
 
-ShowProgress = Callable[[Iterable[Report], int], Iterable[Report]]
-"""Passes on the reports of single pairs, given their number."""
+ShowProgress = Callable[[Iterable[Any], int], Iterable[Any]]
+"""Passes on the results of single pairs, given their number."""
 
 
 def fuse_paths(
@@ -45,8 +49,17 @@ def fuse_paths(
     overwrite: bool = False,
     file_format: str | None = None,
     progress: ShowProgress = lambda reports, _: reports,
+    fps: float | None = None,
 ) -> Report:
-    """Fuse a pair of files into a file, or folders into a folder of pictures in `file_format`."""
+    """Fuse a pair of files into a file, folders into a folder of pictures in `file_format`, or either into a clip."""
+    if any(map(is_video, (ir, vis, output))):
+        if file_format is not None:
+            raise UsageError(f"{output}: its name chooses the format of a video. Leave --format out")
+        from emberfuse.pipeline.video import fuse_video  # PyAV is slow to import.
+
+        return fuse_video(ir, vis, output, options, overwrite, fps, progress)
+    if fps is not None:
+        raise UsageError(f"{output}: is not a video, so --fps has no meaning. End the name with .mp4, or leave it out")
     suffix = f".{(file_format or 'png').lower().lstrip('.')}"
     if suffix not in FORMATS:
         raise UsageError(f"There is no format {file_format!r}. Choose from: {', '.join(name[1:] for name in FORMATS)}")

@@ -8,6 +8,7 @@ from emberfuse.options import Options
 from emberfuse.pair import Plane
 from emberfuse.pipeline.preparation import Prepared, Preparer
 from emberfuse.pipeline.sources import swap_red_and_blue
+from emberfuse.pipeline.stream import Stream
 from emberfuse.prepare.colour import recolour
 from emberfuse.prepare.display import draw_colour_bar, shift_balance, tint_warm_parts
 from emberfuse.prepare.planes import Levels, as_rgb, blend, is_blank, to_levels
@@ -31,6 +32,10 @@ class Fuser:
     def __call__(self, *, ir: Source, vis: Source | None = None) -> Levels:
         """Fuse paths, arrays or PIL images into uint8, H×W or H×W×3, at the visible picture's size."""
         return self.render(self.preparer.prepare(ir, vis))
+
+    def stream(self) -> Stream:
+        """A callable for the frames of one rig, in order and from one thread. It keeps them from flickering."""
+        return Stream(self.options, self.render)
 
     def render(self, prepared: Prepared) -> Levels:
         """The picture of a prepared pair, which is left as it was."""

@@ -3,7 +3,7 @@
 The halves are apart so that a stream can smooth the tone, and a folder or a stream can keep one alignment.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -72,21 +72,29 @@ class Preparer:
         """Every parameter. An `alignment`, such as a rig's, takes the place of the `align` option."""
         values = self.estimate_values(sources)
         try:
-            view = self._estimate_view(sources, values) if alignment is None else _view_of(alignment)
+            view = self._estimate_view(sources, values) if alignment is None else view_of(alignment)
         except InputError as error:
             raise InputError(f"{sources.ir.name}: {error}") from error
         return Estimates(values.palette, values.tone, values.white, values.zero_celsius, view)
 
-    def estimate_values(self, sources: Sources) -> Estimates:
-        """Every parameter but the view."""
+    def estimate_values(self, sources: Sources, palette: str | None = None) -> Estimates:
+        """Every parameter but the view. A stream passes the `palette` that an earlier frame showed."""
         options = self.options
-        palette = GREY if options.ir_as_grey else estimate_palette(sources.ir.pixels) or _refuse_colours(sources)
+        if palette is None:
+            palette = GREY if options.ir_as_grey else estimate_palette(sources.ir.pixels) or _refuse_colours(sources)
         zero_celsius = None
         if options.style == "thermal" or options.ir_range is not None:
             zero_celsius = 0.0 if sources.ir.in_celsius else estimate_zero_celsius(sources.ir.pixels)
         return Estimates(
             palette, self._estimate_tone(sources, palette, zero_celsius), estimate_white(sources.vis), zero_celsius
         )
+
+    def align(self, sources: Sources, frames: Iterable[tuple[Plane, Plane]]) -> Alignment:
+        """The alignment of the rig that took `sources`. Its `frames` are read only if an estimate needs them."""
+        try:
+            return choose_alignment(self._policy, sources.ir.shape, sources.vis.shape, frames, sources.record)
+        except InputError as error:
+            raise InputError(f"{sources.ir.name}: {error}") from error
 
     def needs_estimate(self, sources: Sources) -> bool:
         """Whether the alignment has to be found from the pictures themselves."""
@@ -122,13 +130,13 @@ class Preparer:
     def _estimate_view(self, sources: Sources, values: Estimates) -> InfraredView | None:
         shapes = sources.ir.shape, sources.vis.shape
         if self.needs_estimate(sources):
-            return _view_of(choose_alignment(self._policy, *shapes, [self.planes(sources, values)], sources.record))
+            return view_of(choose_alignment(self._policy, *shapes, [self.planes(sources, values)], sources.record))
         return self._known_view(*shapes, sources.record)
 
     def _find_known_view(
         self, ir_shape: Shape, vis_shape: Shape, record: tuple[float, float, float] | None
     ) -> InfraredView | None:
-        return _view_of(choose_alignment(self._policy, ir_shape, vis_shape, [], record))
+        return view_of(choose_alignment(self._policy, ir_shape, vis_shape, [], record))
 
     def _resample(self, ir: Plane, view: InfraredView | None, shape: Shape) -> Plane:
         """One pass of the upscaler, then one resampling."""
@@ -147,7 +155,7 @@ class Preparer:
         return view.warp(upscale(ir, (ir.shape[0] * scale, ir.shape[1] * scale)), shape)
 
 
-def _view_of(alignment: Alignment) -> InfraredView | None:
+def view_of(alignment: Alignment) -> InfraredView | None:
     return None if alignment.is_plain_fit else InfraredView(alignment)
 
 

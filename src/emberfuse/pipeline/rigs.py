@@ -8,10 +8,16 @@ from contextlib import suppress
 from emberfuse.errors import InputError
 from emberfuse.io.images import read_outline
 from emberfuse.io.pairing import FilePair
+from emberfuse.options import Options
 from emberfuse.pair import Plane
 from emberfuse.pipeline.preparation import Prepared, Preparer
 from emberfuse.pipeline.sources import Sources, read_sources
 from emberfuse.prepare.alignment import Alignment, choose_alignment, spread
+
+
+def rig_of(pair: FilePair, options: Options) -> tuple:
+    """What the pairs of one rig have in common."""
+    return tuple(read_outline(path, options.max_megapixels) for path in pair.files)
 
 
 class Rigs:
@@ -32,19 +38,15 @@ class Rigs:
         """The alignment of the pair's rig, or `None` if the pair is to be aligned by itself."""
         if not self._preparer.needs_estimate(sources):
             return None
-        rig = self._rig_of(pair)
+        rig = rig_of(pair, self._preparer.options)
         with self._lock:
             if not self._groups:
                 for other in self._pairs:
                     with suppress(InputError):  # It is reported when its own turn comes.
-                        self._groups[self._rig_of(other)].append(other)
+                        self._groups[rig_of(other, self._preparer.options)].append(other)
             if rig not in self._alignments:
                 self._alignments[rig] = self._estimate(self._groups[rig], sources)
             return self._alignments[rig]
-
-    def _rig_of(self, pair: FilePair) -> tuple:
-        limit = self._preparer.options.max_megapixels
-        return tuple(read_outline(path, limit) for path in pair.files)
 
     def _estimate(self, group: list[FilePair], example: Sources) -> Alignment | None:
         if len(group) < 2:

@@ -2,9 +2,10 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
+from itertools import chain, count, islice, takewhile
 from typing import TypeVar
 
 from emberfuse.errors import InputError
@@ -34,7 +35,9 @@ def count_workers(pairs: list[FilePair], options: Options) -> int:
     return max(1, min(options.threads or usable_cores(), len(pairs), _MOST_WORKERS, _MOST_PIXELS_AT_ONCE // pixels))
 
 
-def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+def map_in_threads(
+    work: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Generator[Result, None, None]:
     """Like `map`. Only a few items are queued at a time, so memory stays flat and an interrupt takes effect soon."""
     pool = ThreadPoolExecutor(workers)
     queued: deque[Future[Result]] = deque()
@@ -47,3 +50,9 @@ def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item], worker
             yield queued.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def read_ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
+    """The same items, drawn a few ahead on another thread."""
+    with closing(map_in_threads(lambda _: list(islice(items, 1)), count(), workers=1)) as draws:
+        yield from chain.from_iterable(takewhile(bool, draws))

@@ -2,7 +2,7 @@
 
 from emberfuse.prepare.alignment.estimate import estimate_alignment
 from emberfuse.prepare.alignment.known import CameraRecord, from_camera_record, from_points
-from emberfuse.prepare.alignment.policy import RIG_FRAMES, choose_alignment, require_confidence, spread
+from emberfuse.prepare.alignment.policy import RIG_FRAMES, choose_alignment, spread
 from emberfuse.prepare.alignment.transform import Alignment, load_alignment, plain_fit
 from emberfuse.prepare.alignment.view import InfraredView
 
@@ -17,6 +17,5 @@ __all__ = [
     "from_points",
     "load_alignment",
     "plain_fit",
-    "require_confidence",
     "spread",
 ]

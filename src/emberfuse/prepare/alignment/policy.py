@@ -45,12 +45,7 @@ def choose_alignment(
     alignment = estimate_alignment(chain([first], telling))
     if not alignment.confident and record is not None:
         return from_camera_record(record, ir_shape, vis_shape)
-    return require_confidence(alignment)
-
-
-def require_confidence(alignment: Alignment) -> Alignment:
-    """Refuse a doubtful estimate: heat drawn in the wrong place is worse than no picture."""
-    if not alignment.confident:
+    if not alignment.confident:  # Heat drawn in the wrong place is worse than no picture.
         raise InputError(
             f"the pictures could not be lined up (confidence {alignment.confidence:.2f}, below {CONFIDENT}). "
             "If both show the same view, use --align fit; otherwise give matching points to `emberfuse align --point`"

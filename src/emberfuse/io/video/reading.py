@@ -1,0 +1,138 @@
+"""Read a video file's frames, upright and in their true colours or at their own depth."""
+
+from array import array
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import ColorRange, Interpolation, VideoReformatter
+
+from emberfuse.errors import InputError
+from emberfuse.io.images import Pixels, check_size, turn_upright
+from emberfuse.io.video.clips import Frame
+
+# FFmpeg's default conversion rounds down, which darkens every frame by more than a level.
+_EXACT = Interpolation.POINT | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+_DEEP_GREY = ("gray10", "gray12", "gray14", "gray16", "grayf32")
+_ORIENTATIONS = {
+    (-1, 0, 0, 1): 2,
+    (-1, 0, 0, -1): 3,
+    (1, 0, 0, -1): 4,
+    (0, 1, 1, 0): 5,
+    (0, 1, -1, 0): 6,
+    (0, -1, -1, 0): 7,
+    (0, -1, 1, 0): 8,
+}
+"""From the top left 2×2 of a display matrix to the EXIF orientation that means the same."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """The tags that tell a player how to show a clip, as FFmpeg numbers them. The defaults describe sRGB pictures."""
+
+    matrix: int = 6
+    primaries: int = 1
+    transfer: int = 13
+    pixel_aspect: Fraction = Fraction(1)
+
+
+class VideoFile:
+    """A `Clip` on disk. Opening it reads the time of every frame, and decodes only the first."""
+
+    def __init__(self, path: Path, max_megapixels: float, keep_depth: bool = False) -> None:
+        """`keep_depth` is for infrared, whose 10-bit video holds counts rather than a picture."""
+        self.path, self.name, self._keep_depth = path, str(path), keep_depth
+        with open_clip(path) as container:
+            stream = container.streams.video[0]
+            check_size(path, (stream.height, stream.width), max_megapixels)
+            self.rate = Fraction(stream.guessed_rate or stream.average_rate or 25)
+            self.time_base = Fraction(stream.time_base or 1 / self.rate)
+            pixel_aspect = Fraction(stream.sample_aspect_ratio or 1)
+            self.has_sound = bool(container.streams.audio) and container.streams.audio[0].codec_context is not None
+            if (first := next(container.decode(stream), None)) is None:
+                raise InputError(f"{path}: holds no frame that can be decoded. Copy or export the clip again")
+        self.start = (first.pts or 0) * self.time_base
+        """The first frame's time on the file's own clock, which the sound shares."""
+        self._orientation = _orientation(first)
+        matrix = Look.matrix if first.format.is_rgb or first.format.has_palette else first.colorspace
+        turned = self._orientation >= 5
+        self.look = Look(matrix, first.color_primaries, first.color_trc, 1 / pixel_aspect if turned else pixel_aspect)
+        self.times, self.length = self._read_times()
+
+    def frames(self) -> Generator[Frame, None, None]:
+        convert = partial(self._pixels, VideoReformatter())
+        with open_clip(self.path) as container:
+            stream = container.streams.video[0]
+            stream.thread_type = "AUTO"
+            time = -1 / self.rate
+            for frame in container.decode(stream):
+                # Raw streams have no times, and some AVI files have theirs out of order.
+                stamp = None if frame.pts is None else frame.pts * self.time_base - self.start
+                time = stamp if stamp is not None and stamp > time else time + 1 / self.rate
+                yield Frame(time, partial(convert, frame))
+
+    def _read_times(self) -> tuple[Sequence[float], Fraction]:
+        """Headers round or leave out the length, and a file that was cut short still claims all of it."""
+        stamps, end, count = array("q"), 0, 0
+        with open_clip(self.path) as container:
+            stream = container.streams.video[0]
+            step = max(1, round(1 / (self.rate * self.time_base)))
+            for packet in container.demux(stream):
+                count += packet.size > 0 and not packet.is_corrupt
+                if packet.size and not packet.is_discard:
+                    stamps.append(end if packet.pts is None else packet.pts)
+                    end = max(end, stamps[-1] + (packet.duration or step))
+            if count < len(stamps) or _is_cut_short(stream, count, len(stamps) and end - min(stamps)):
+                raise InputError(f"{self.path}: is cut short or damaged. Copy or export the clip again")
+        ticks = np.sort(stamps)
+        return (ticks - ticks[0]) * float(self.time_base), (end - int(ticks[0])) * self.time_base
+
+    def _pixels(self, converter: VideoReformatter, frame: av.VideoFrame) -> Pixels:
+        if not frame.format.name.startswith(_DEEP_GREY):
+            deep = self._keep_depth and frame.format.components[0].bits > 8
+            target = "gray16le" if deep else "gray" if _is_grey(frame) else "rgb24"
+            frame = converter.reformat(
+                frame, format=target, interpolation=_EXACT, dst_color_range=ColorRange.JPEG, threads=1
+            )
+        return turn_upright(frame.to_ndarray(), self._orientation)
+
+
+@contextmanager
+def open_clip(path: Path) -> Iterator[InputContainer]:
+    """Open a file that holds video. FFmpeg's errors within the block become one-line refusals."""
+    try:
+        # With an absolute path, FFmpeg takes no part of a name such as "12:30.mp4" for a protocol.
+        with av.open(str(path.absolute())) as container:
+            if not container.streams.video or container.streams.video[0].codec_context is None:
+                raise InputError(f"{path}: holds no video that can be decoded. Export it as H.264 or FFV1")
+            yield container
+    except av.error.FileNotFoundError:
+        raise InputError(f"{path}: no such file. Check the path") from None
+    except av.FFmpegError as error:
+        raise InputError(f"{path}: is not a readable video ({error.strerror}). Copy or export the clip again") from None
+
+
+def _is_cut_short(stream: av.VideoStream, packets: int, ticks: int) -> bool:
+    """Whether the header promises more frames and more time than there is. An edited clip may promise one of them."""
+    return packets < stream.frames and ticks < 0.99 * (stream.duration or 0)
+
+
+def _orientation(frame: av.VideoFrame) -> int:
+    if (data := frame.side_data.get("DISPLAYMATRIX")) is None:
+        return 1
+    turn = np.frombuffer(bytes(data), np.int32)[[0, 1, 3, 4]]
+    return _ORIENTATIONS.get(tuple(np.rint(turn / max(1, np.abs(turn).max())).astype(int).tolist()), 1)
+
+
+def _is_grey(frame: av.VideoFrame) -> bool:
+    """Infrared clips are stored as colour, with even chroma that encoders leave a level or two off neutral."""
+    if not frame.format.name.startswith("yuv") or not frame.format.is_planar or frame.format.components[0].bits > 8:
+        return frame.format.name == "gray"
+    chroma = (np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width] for plane in frame.planes[1:3])
+    return all(plane.min() >= 126 and plane.max() <= 130 for plane in chroma)
