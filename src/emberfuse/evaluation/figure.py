@@ -21,7 +21,7 @@ from emberfuse.metrics import Grey
 PAGE_WIDTH = 7.16
 """In inches, as all lengths here: the text width of a two-column journal."""
 GAP = 0.035
-LABEL_HEIGHT = 0.17
+LABEL_HEIGHT = 0.2
 MOST_COLUMNS = 6
 DOTS_PER_INCH = 450
 BOX_COLOURS = ("#ff3b30", "#00c8e0")
@@ -46,13 +46,14 @@ class Scene(NamedTuple):
 
 
 def find_boxes(ir: Grey, vis: Grey) -> list[Box]:
-    """The warmest target and, apart from it, the most detail that only the visible picture has.
+    """The target that only the infrared shows and, apart from it, the detail that only the visible picture has.
 
     The sources alone decide, so the choice favours no method.
     """
     height, width = (max(round(side * BOX_SHARE), 1) for side in ir.shape)
     warm, seen = ir.astype(np.float32), vis.astype(np.float32)
-    warmth = np.maximum(warm - cv2.blur(warm, (width, height)), 0) ** 2
+    warm_spots, lights = (np.maximum(plane - cv2.blur(plane, (width, height)), 0) for plane in (warm, seen))
+    warmth = np.maximum(warm_spots - lights, 0) ** 2
     detail = np.abs(cv2.Laplacian(seen, -1, ksize=3)) - np.abs(cv2.Laplacian(warm, -1, ksize=3))
     boxes: list[Box] = []
     for interest in (warmth, detail):
@@ -108,7 +109,7 @@ def _draw_cell(figure: Figure, place: Bbox, label: str, picture: NDArray[np.uint
         inset = _show(figure, detail, Bbox.from_bounds(left, floor, inset_width, inset_height))
         inset.spines[:].set(visible=True, color=colour, linewidth=0.8)
     points = min(7.5, 120 * place.width / len(label))  # A letter is about 0.6 of the font size wide.
-    middle = (place.x0 + place.width / 2, place.y0 + LABEL_HEIGHT / 2)
+    middle = (place.x0 + place.width / 2, place.y0 + LABEL_HEIGHT * 0.6)
     figure.text(
         *middle, label, size=points, ha="center", va="center", parse_math=False, transform=figure.dpi_scale_trans
     )

@@ -11,7 +11,7 @@ from emberfuse.errors import InputError
 from emberfuse.evaluation.datasets import PairFiles
 from emberfuse.evaluation.results import Entrant
 from emberfuse.io.images import Picture, read_picture
-from emberfuse.io.pairing import list_pictures, pair_files
+from emberfuse.io.pairing import match_fused
 from emberfuse.options import Options
 from emberfuse.pipeline.fuser import Fuser
 from emberfuse.pipeline.preparation import Prepared
@@ -83,16 +83,6 @@ class FolderRow:
 def names_weights(name: str) -> bool:
     """Whether a row's name is that of a weights file or an exported graph."""
     return name.lower().endswith((".safetensors", ".onnx"))
-
-
-def match_fused(folder: Path, names: list[str]) -> dict[str, Path]:
-    """The picture in `folder` for each pair that has exactly one."""
-    files = list_pictures(folder)
-    pairing, _, _ = pair_files(folder, files, Path(), [Path(f"{name}.png") for name in names])
-    if not pairing.pairs:
-        found = f"has {files[0].relative_to(folder)}" if files else "has no picture"
-        raise InputError(f"{folder}: {found}, and the pairs have names such as {names[0]}. Name the pictures alike")
-    return {pair.name: pair.ir for pair in pairing.pairs}
 
 
 def _digest(*parts: object) -> str:

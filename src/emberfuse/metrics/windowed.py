@@ -12,6 +12,8 @@ from emberfuse.metrics.grey import Grey, Map, bands
 
 SSIM_WINDOW = 11
 SSIM_SIGMA = 1.5
+LIGHT_FLOOR = (0.01 * 255) ** 2
+CONTRAST_FLOOR = (0.03 * 255) ** 2
 VIF_WINDOWS = (17, 9, 5, 3)
 VIF_NOISE = 2.0
 VIF_SMALLEST_SIDE = 41
@@ -49,19 +51,18 @@ class _Window:
         return self.mean(first.centred * second.centred) - first.centred_mean * second.centred_mean
 
 
-def structural_similarity(ir: Grey, vis: Grey, fused: Grey, data_range: float = 255) -> float | None:
+def structural_similarity(ir: Grey, vis: Grey, fused: Grey) -> float | None:
     """SSIM: the mean over both sources. It needs 11×11 pixels."""
     if min(fused.shape) < SSIM_WINDOW:
         return None
     window = _Window(SSIM_WINDOW, SSIM_SIGMA)
-    light_floor, contrast_floor = (0.01 * data_range) ** 2, (0.03 * data_range) ** 2
     total, count = 0.0, 0
     for band in bands((ir, vis, fused), window.margin):
         *sources, result = (window.describe(plane) for plane in band)
         for source in sources:
-            light = (2 * source.mean * result.mean + light_floor) / (source.mean**2 + result.mean**2 + light_floor)
-            spread = source.variance + result.variance + contrast_floor
-            total += float(np.sum(light * (2 * window.covariance(source, result) + contrast_floor) / spread))
+            light = (2 * source.mean * result.mean + LIGHT_FLOOR) / (source.mean**2 + result.mean**2 + LIGHT_FLOOR)
+            spread = source.variance + result.variance + CONTRAST_FLOOR
+            total += float(np.sum(light * (2 * window.covariance(source, result) + CONTRAST_FLOOR) / spread))
             count += light.size
     return total / count
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import torch
+from torch import nn
 from torch.utils.flop_counter import FlopCounterMode
 
 from emberfuse.methods import Method
@@ -13,14 +14,15 @@ HEIGHT, WIDTH = 480, 640
 
 
 def count_cost(method: Method, weights: Path | None) -> tuple[int | None, int | None]:
-    """The parameters, and the multiply-adds of the convolutions and matrix products for one pair of 640×480.
-
-    A classical method has neither, and an exported graph may have been folded, so both give `None`.
-    """
+    """`count_network` for a method. A classical one has no cost, and an exported graph may have been folded."""
     if method.network is None or weights is None or is_graph(weights):
         return None, None
-    network = load_network(method.name, method.network, weights).requires_grad_(False)
-    planes = torch.zeros(2, 1, 1, HEIGHT + -HEIGHT % method.multiple, WIDTH + -WIDTH % method.multiple)
-    with FlopCounterMode(display=False) as counter:
+    return count_network(load_network(method.name, method.network, weights), method.multiple)
+
+
+def count_network(network: nn.Module, multiple: int = 1) -> tuple[int, int]:
+    """The parameters, and the multiply-adds of the convolutions and matrix products for one pair of 640×480."""
+    planes = torch.zeros(2, 1, 1, HEIGHT + -HEIGHT % multiple, WIDTH + -WIDTH % multiple)
+    with FlopCounterMode(display=False) as counter, torch.no_grad():
         network(*planes)
     return sum(parameter.numel() for parameter in network.parameters()), counter.get_total_flops() // 2

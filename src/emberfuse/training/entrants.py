@@ -63,7 +63,10 @@ def _recipe(run: dict[str, Any]) -> dict[str, Any]:
 
 def _with_options(label: str, options: Options) -> str:
     """A sweep over an option gives rows that say which value they had."""
-    changed = [field.name for field in fields(Options) if getattr(options, field.name) != field.default]
-    return " ".join(
-        [label, *(f"{name}={getattr(options, name)}" for name in changed if name not in OPTIONS_OUTSIDE_LABELS)]
-    )
+    changed = {
+        field.name: getattr(options, field.name)
+        for field in fields(Options)
+        if field.name not in OPTIONS_OUTSIDE_LABELS and getattr(options, field.name) != field.default
+    }
+    settings = changed.pop("settings", {})
+    return " ".join([label, *(f"{name}={value}" for name, value in {**settings, **changed}.items())])

@@ -47,7 +47,7 @@ def evaluate(cfg: DictConfig, output: Path) -> None:
     in_sweep = HydraConfig.initialized() and HydraConfig.get().mode == RunMode.MULTIRUN
     root = Path(HydraConfig.get().sweep.dir) if in_sweep else output
     outputs = {row: output}
-    baseline = method_row(replace(options, method=BASELINE, weights=None))
+    baseline = method_row(replace(options, method=BASELINE, weights=None, settings=None))
     if baseline.entrant.recipe != row.entrant.recipe and not _is_scored(baseline, trial, config["shrink"], pairs, root):
         outputs[baseline] = output / BASELINE
     pictures = {row: output / "pictures"} if config["save_pictures"] and isinstance(row, MethodRow) else {}

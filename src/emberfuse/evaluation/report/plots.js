@@ -40,7 +40,10 @@ function drawTradeOff() {
     const label = text(x(decade), bottom + 17, "middle", formatTime(10 ** decade));
     node.append(line(x(decade), top, x(decade), bottom, { class: "grid" }), label);
   }
-  if (lane) node.append(text(right - lane / 3, bottom + 17, "middle", "not timed"));
+  if (lane) {
+    const band = { x: right - (lane * 2) / 3, y: top, width: (lane * 2) / 3, height: bottom - top, class: "lane" };
+    node.append(svg("rect", band), text(right - lane / 3, bottom + 17, "middle", "not timed"));
+  }
 
   const names = [];
   for (const method of [...report.methods].sort((one, other) => cellOf(other).mean - cellOf(one).mean)) {

@@ -81,15 +81,19 @@ function showView() {
   byId("figure-hint").textContent = zoom > 1 ? hint : "";
 }
 
-const options = (labels) => labels.map((label, value) => html("option", { value }, label));
-function bindChoice(select, key, labels) {
-  fill(select, { change: () => change({ [key]: Number(select.value) }) }, ...options(labels));
+function bindChoice(select, key) {
+  select.addEventListener("change", () => change({ [key]: Number(select.value) }));
   watch([key], () => (select.value = state[key]));
 }
 
-bindChoice(byId("pair"), "pair", report.pairs.map((pair) => pair.name));
+watch(["order", "column"], () => {
+  byId("pair").replaceChildren(...orderedPairs().map((value) => html("option", { value }, report.pairs[value].name)));
+  byId("pair").value = state.pair;
+});
+bindChoice(byId("pair"), "pair");
 for (const side of ["left", "right"]) {
-  bindChoice(byId(`${side}-choice`), side, panels.map((panel) => panel.label));
+  byId(`${side}-choice`).append(...panels.map((panel, value) => html("option", { value }, panel.label)));
+  bindChoice(byId(`${side}-choice`), side);
   watch(["pair", side], () => fill(byId(side), { src: pictureOf(panels[state[side]]), alt: panels[state[side]].label }));
 }
 byId("left").addEventListener("load", ({ target }) => {
