@@ -8,6 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from emberfuse.io.images import Source
 
 ROUNDING = Fraction(1, 1000)
@@ -24,7 +27,7 @@ class Frame:
 
 class Clip(Protocol):
     name: str
-    times: Sequence[float]
+    times: NDArray[np.float64]
     """Of every frame, ascending from 0."""
     length: Fraction
     """In seconds."""
@@ -41,7 +44,7 @@ class FrameFiles:
 
     def __init__(self, folder: Path, paths: Sequence[Path], rate: Fraction) -> None:
         self.name, self.rate, self.time_base, self.length = str(folder), rate, 1 / rate, len(paths) / rate
-        self.times: Sequence[float] = [index / float(rate) for index in range(len(paths))]
+        self.times = np.arange(len(paths), dtype=np.float64) / float(rate)
         self._paths = paths
 
     def frames(self) -> Generator[Frame, None, None]:

@@ -1,7 +1,6 @@
 """Read a video file's frames, upright and in their true colours or at their own depth."""
 
-from array import array
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,6 +15,7 @@ from av.video.reformatter import ColorRange, Interpolation, VideoReformatter
 from emberfuse.errors import InputError
 from emberfuse.io.images import Pixels, check_size, turn_upright
 from emberfuse.io.video.clips import Frame
+from emberfuse.io.video.timing import read_timing, stamp_of
 
 # FFmpeg's default conversion rounds down, which darkens every frame by more than a level.
 _EXACT = Interpolation.POINT | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
@@ -50,48 +50,35 @@ class VideoFile:
         self.path, self.name, self._keep_depth = path, str(path), keep_depth
         with open_clip(path) as container:
             stream = container.streams.video[0]
-            check_size(path, (stream.height, stream.width), max_megapixels)
+            check_size(path, (stream.codec_context.height, stream.codec_context.width), max_megapixels)
             self.rate = Fraction(stream.guessed_rate or stream.average_rate or 25)
             self.time_base = Fraction(stream.time_base or 1 / self.rate)
             pixel_aspect = Fraction(stream.sample_aspect_ratio or 1)
             self.has_sound = bool(container.streams.audio) and container.streams.audio[0].codec_context is not None
             if (first := next(container.decode(stream), None)) is None:
                 raise InputError(f"{path}: holds no frame that can be decoded. Copy or export the clip again")
-        self.start = (first.pts or 0) * self.time_base
-        """The first frame's time on the file's own clock, which the sound shares."""
+            self._first_stamp = stamp_of(first, container) or 0
+            self.start = Fraction(0) if container.format.name == "avi" else self._first_stamp * self.time_base
+            """The first frame's time on the clock of the sound."""
+        with open_clip(path) as container:
+            frame_ticks = max(1, round(1 / (self.rate * self.time_base)))
+            self.times, self.length = read_timing(container, frame_ticks, self.name)
         self._orientation = _orientation(first)
         matrix = Look.matrix if first.format.is_rgb or first.format.has_palette else first.colorspace
         turned = self._orientation >= 5
         self.look = Look(matrix, first.color_primaries, first.color_trc, 1 / pixel_aspect if turned else pixel_aspect)
-        self.times, self.length = self._read_times()
 
     def frames(self) -> Generator[Frame, None, None]:
         convert = partial(self._pixels, VideoReformatter())
         with open_clip(self.path) as container:
             stream = container.streams.video[0]
-            stream.thread_type = "AUTO"
+            stream.codec_context.thread_type = "AUTO"
             time = -1 / self.rate
             for frame in container.decode(stream):
-                # Raw streams have no times, and some AVI files have theirs out of order.
-                stamp = None if frame.pts is None else frame.pts * self.time_base - self.start
-                time = stamp if stamp is not None and stamp > time else time + 1 / self.rate
+                stamp = stamp_of(frame, container)
+                stated = time if stamp is None else (stamp - self._first_stamp) * self.time_base
+                time = stated if stated > time else time + 1 / self.rate
                 yield Frame(time, partial(convert, frame))
-
-    def _read_times(self) -> tuple[Sequence[float], Fraction]:
-        """Headers round or leave out the length, and a file that was cut short still claims all of it."""
-        stamps, end, count = array("q"), 0, 0
-        with open_clip(self.path) as container:
-            stream = container.streams.video[0]
-            step = max(1, round(1 / (self.rate * self.time_base)))
-            for packet in container.demux(stream):
-                count += packet.size > 0 and not packet.is_corrupt
-                if packet.size and not packet.is_discard:
-                    stamps.append(end if packet.pts is None else packet.pts)
-                    end = max(end, stamps[-1] + (packet.duration or step))
-            if count < len(stamps) or _is_cut_short(stream, count, len(stamps) and end - min(stamps)):
-                raise InputError(f"{self.path}: is cut short or damaged. Copy or export the clip again")
-        ticks = np.sort(stamps)
-        return (ticks - ticks[0]) * float(self.time_base), (end - int(ticks[0])) * self.time_base
 
     def _pixels(self, converter: VideoReformatter, frame: av.VideoFrame) -> Pixels:
         if not frame.format.name.startswith(_DEEP_GREY):
@@ -116,11 +103,6 @@ def open_clip(path: Path) -> Iterator[InputContainer]:
         raise InputError(f"{path}: no such file. Check the path") from None
     except av.FFmpegError as error:
         raise InputError(f"{path}: is not a readable video ({error.strerror}). Copy or export the clip again") from None
-
-
-def _is_cut_short(stream: av.VideoStream, packets: int, ticks: int) -> bool:
-    """Whether the header promises more frames and more time than there is. An edited clip may promise one of them."""
-    return packets < stream.frames and ticks < 0.99 * (stream.duration or 0)
 
 
 def _orientation(frame: av.VideoFrame) -> int:

@@ -26,7 +26,7 @@ class Sound:
         if track.codec_context.codec.canonical_name in _COPIED_CODECS:
             self._packets = self._copied(track, target.add_stream_from_template(track))
         else:
-            layout = "mono" if track.channels == 1 else "stereo"
+            layout = "mono" if track.codec_context.channels == 1 else "stereo"
             self._packets = self._encoded(track, target.add_stream("aac", _SAMPLE_RATE, layout=layout))
         self._written = Fraction(-1)
 

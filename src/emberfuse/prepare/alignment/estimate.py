@@ -19,9 +19,9 @@ COARSE_GUESSES, FINE_GUESSES = 8, 2
 SHORTEST_SIDE = 16
 MOST_UNLIKE_PROPORTIONS = 4
 
-CHANCE_PROMINENCE = 8.5
+CHANCE_PROMINENCE = 5.2
 """A prominence that unrelated pictures do not reach. It is a confidence of one half."""
-SURE_PROMINENCE = 11.0
+SURE_PROMINENCE = 7.0
 """No further search can beat a match this prominent."""
 PERSPECTIVE_GAIN = 1.2
 """Perspective is noisier at the corners, so it must raise the score by this factor."""
@@ -42,7 +42,7 @@ def estimate_alignment(frames: Iterable[tuple[Plane, Plane]]) -> Alignment:
         match, prominence = max(results, key=lambda result: result[1])
         if prominence >= SURE_PROMINENCE:
             break
-    confidence = float(1 / (1 + np.exp(CHANCE_PROMINENCE - prominence)))
+    confidence = float(1 / (1 + np.exp(1.5 * (CHANCE_PROMINENCE - prominence))))
     matrix = match.matrix if match.narrow is ir else np.linalg.inv(match.matrix)
     return Alignment(matrix, ir.shape, vis.shape, confidence)
 

@@ -58,7 +58,10 @@ def from_points(points: ArrayLike, ir_shape: Shape, vis_shape: Shape) -> Alignme
 
 
 def _checked_points(points: ArrayLike, ir_shape: Shape, vis_shape: Shape) -> tuple[Points, Points]:
-    rows = np.asarray(points, np.float64)
+    try:
+        rows = np.asarray(points, np.float64)
+    except (ValueError, TypeError):
+        rows = np.empty(0)
     if rows.shape[1:] not in ((4,), (2, 2)) or len(rows) < FEWEST_POINTS:
         raise InputError(
             f"Give {FEWEST_POINTS} or more matching points, each as infrared x and y, then visible x and y"

@@ -15,7 +15,7 @@ Array = NDArray[np.float64]
 
 REACH = 3
 """The largest shift that is scored, in pixels of the working size."""
-BLOCKS = 80
+BLOCKS, LUCKY_BLOCKS = 80, 6
 BLURS = (1.3, 1.1, 0.9, 0.8, 0.7, 0.7, 0.7)
 """The scores are blurred less at each step, which widens the peak at first and pins it down at last."""
 FIXED, SIMILARITY, PERSPECTIVE = 0, 4, 8
@@ -55,13 +55,19 @@ class Refiner:
         return Match(match.narrow, match.wide, matrix, score)
 
     def prominence(self, match: Match) -> float:
-        """How far the match stands above the same pictures shifted out of register, in standard deviations."""
+        """How far the match stands above the same pictures shifted out of register, in standard deviations.
+
+        The best few blocks are left out, since a handful of edges can coincide by chance in any two pictures.
+        """
+        bell = np.exp(-(np.arange(-REACH, REACH + 1.0) ** 2))
+        blocks = np.sort(self._block_scores(self._scene(match, REACH)) @ bell @ bell)
+        share_of_the_rest = max(0, blocks[:-LUCKY_BLOCKS].sum()) / (abs(blocks.sum()) + 1e-9)
         shifts = correlate(spectrum(self._scene(match), self._shape), spectrum(self._template, self._shape))
         rows, columns = (np.arange(-side // 4, side // 4) for side in self._shape)
         nearby = shifts[np.ix_(rows, columns)]
         # Lens distortion can leave the peak a pixel or two from the fitted transform.
         peak = shifts[np.ix_([-1, 0, 1], [-1, 0, 1])].max()
-        return float((peak - nearby.mean()) / (nearby.std() + 1e-9))
+        return float(share_of_the_rest * (peak - nearby.mean()) / (nearby.std() + 1e-9))
 
     def _scene(self, match: Match, margin: int = 0) -> Field:
         to_frame = translation(margin, margin) @ self._placement @ np.linalg.inv(match.matrix)
