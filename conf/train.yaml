@@ -10,7 +10,7 @@ defaults:
   - trainer: default
   - callbacks: default
   - logger: local
-  - pretrain: null
+  - pretrain: none
   - experiment: null
   - override hydra/job_logging: plain
 
@@ -23,9 +23,6 @@ checkpoint_every: 100 # steps
 init_weights: null
 # The submodules to take from it; null takes the whole network.
 init_modules: null
-
-# A first stage whose result replaces init_weights: its task, loss and data, and changes to trainer.
-pretrain: {}
 
 # After training, score the weights on the test pairs of these sets.
 evaluate:

@@ -1,5 +1,6 @@
 # What the sets of pairs share. Evaluation reads only the name and the folders.
 _target_: emberfuse.training.data.pairs.PairModule
+download: true # if the folder is absent or empty, and the authors offer a direct link
 batch_size: 4 # over all devices
 workers: null # loader processes; null is none on a CPU, four beside a GPU
 crop: 128 # null trains on whole pictures

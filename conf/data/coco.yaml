@@ -2,6 +2,7 @@
 _target_: emberfuse.training.data.photographs.PhotographModule
 name: coco
 root: ${oc.env:EMBERFUSE_DATA,data}/coco
+download: true # 13 GB, if the folder is absent or empty
 limit: 80000
 size: 256 # null keeps each photograph's own size, and then needs a crop
 batch_size: 4 # over all devices

@@ -19,6 +19,12 @@ def last_checkpoint(run_dir: Path) -> Path:
     return run_dir / "checkpoints" / "last.ckpt"
 
 
+def steps_done(run_dir: Path) -> int:
+    """The step of a run's checkpoint, or 0 if it has none."""
+    path = last_checkpoint(run_dir)
+    return read_checkpoint(path)["global_step"] if path.exists() else 0
+
+
 def read_checkpoint(path: Path) -> dict[str, Any]:
     """The content of a checkpoint, or a refusal."""
     try:
@@ -42,4 +48,5 @@ class CheckpointFile(TorchCheckpointIO):
             torch.save({**checkpoint, VERSION_KEY: FORMAT_VERSION}, temporary)
 
     def load_checkpoint(self, path: str | Path, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        return read_checkpoint(Path(path))
+        # `StartAtStep` takes the place of the loops' state.
+        return {key: value for key, value in read_checkpoint(Path(path)).items() if key != "loops"}

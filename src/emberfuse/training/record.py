@@ -11,8 +11,8 @@ from emberfuse.errors import UsageError
 from emberfuse.io.safe_write import atomic_write
 
 CONFIG = "config.yaml"
-RECIPE = ("seed", "model", "init_weights", "init_modules", "task", "loss", "data", "optimizer", "scheduler")
-FREE_TO_CHANGE = ("root", "workers", "val_pairs")
+RECIPE = ("seed", "pretrain", "model", "init_weights", "init_modules", "task", "loss", "data", "optimizer", "scheduler")
+FREE_TO_CHANGE = ("root", "download", "workers", "val_pairs")
 
 
 @rank_zero_only

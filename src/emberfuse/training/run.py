@@ -8,9 +8,18 @@ from lightning.pytorch.utilities import rank_zero_only
 from omegaconf import DictConfig, OmegaConf
 
 from emberfuse.evaluation.datasets import has_test_pairs
+from emberfuse.evaluation.download import download_if_absent
+from emberfuse.evaluation.tables import merge_tables
+from emberfuse.training.callbacks.saving import WEIGHTS
+from emberfuse.training.checkpoints import last_checkpoint
+from emberfuse.training.evaluate import evaluate_weights
 from emberfuse.training.stage import train_stage
+from emberfuse.training.sweep import sweep_folder
+from emberfuse.training.tracking import tracked
 
 log = logging.getLogger(__name__)
+
+PRETRAIN = "pretrain"
 
 
 def train(cfg: DictConfig, run_dir: Path) -> Path:
@@ -19,10 +28,13 @@ def train(cfg: DictConfig, run_dir: Path) -> Path:
     # Lightning's notes are a list of absent hardware, and advertisements.
     logging.getLogger("lightning.pytorch.utilities.rank_zero").setLevel(logging.WARNING)
     log.info("This run's folder is %s", run_dir)
-    if config["pretrain"]:
-        config["init_weights"] = str(train_stage(_first_stage(config), run_dir / "pretrain"))
-    weights = train_stage(config, run_dir)
-    _evaluate(config, weights, run_dir / "evaluation")
+    with tracked(config["logger"], run_dir, config):
+        if config["pretrain"]:
+            config["init_weights"] = str(run_dir / PRETRAIN / WEIGHTS)
+            if not last_checkpoint(run_dir).exists():
+                train_stage(_first_stage(config), run_dir / PRETRAIN, PRETRAIN)
+        weights = train_stage(config, run_dir)
+        _evaluate(config, weights, run_dir / "evaluation")
     print(weights)
     return weights
 
@@ -36,16 +48,19 @@ def _first_stage(config: dict[str, Any]) -> dict[str, Any]:
 
 @rank_zero_only
 def _evaluate(config: dict[str, Any], weights: Path, output: Path) -> None:
-    options = config["evaluate"]
+    options, data = config["evaluate"], config["data"]
     datasets = []
     for name in options["datasets"]:
-        root = config["data"].get("root") if name == config["data"].get("name") else Path(options["root"], name)
-        if root is not None and has_test_pairs(name, root):
-            datasets.append(OmegaConf.create({"name": name, "root": str(root)}))
+        root = (data.get("name") == name and data.get("root")) or Path(options["root"], name)
+        if data.get("download"):
+            download_if_absent(name, root)
+        if has_test_pairs(name, root):
+            datasets.append({"name": name, "root": str(root)})
         else:
             log.warning("Found no test pairs of %s, so the weights are not scored on it", name)
     if datasets:
-        from emberfuse.training.evaluate import evaluate_weights
-
-        logger = OmegaConf.create(config["logger"])
-        evaluate_weights(weights, datasets, output, options["label"], config["seed"], options["limit"], logger)
+        evaluate_weights(
+            weights, datasets, output, options["label"], config["seed"], options["limit"], config["logger"]
+        )
+        if sweep := sweep_folder():
+            merge_tables(sweep)

@@ -9,27 +9,27 @@ from pathlib import Path
 from typing import Any
 
 import lightning
-from hydra.core.hydra_config import HydraConfig
-from hydra.types import RunMode
 from hydra.utils import instantiate
 from lightning.pytorch.loggers import Logger
 from lightning.pytorch.plugins.environments import SLURMEnvironment
 from lightning.pytorch.utilities.exceptions import SIGTERMException
 
+from emberfuse.errors import UsageError
+from emberfuse.training.callbacks.resuming import StartAtStep
 from emberfuse.training.callbacks.saving import WEIGHTS, SaveProgress
-from emberfuse.training.checkpoints import CheckpointFile, last_checkpoint
+from emberfuse.training.callbacks.seeding import SeedEachBatch
+from emberfuse.training.checkpoints import CheckpointFile, last_checkpoint, steps_done
 from emberfuse.training.csv_log import CsvLog
 from emberfuse.training.data.module import SampleModule
 from emberfuse.training.record import CONFIG, record_run, require_same_recipe
 from emberfuse.training.start import build_network
+from emberfuse.training.sweep import sweep_folder
 from emberfuse.training.tracking import log_weights, tracked
-from emberfuse.weights import Header
 
 log = logging.getLogger(__name__)
 
 # Advice from Lightning that does not apply to these loaders and tasks.
 NEEDLESS_WARNINGS = (
-    ".*resuming from a checkpoint that ended",
     ".*does not have many workers",
     ".*is smaller than the logging interval",
     r".*module\(s\) in eval mode",
@@ -37,10 +37,13 @@ NEEDLESS_WARNINGS = (
 )
 
 
-def train_stage(config: dict[str, Any], run_dir: Path) -> Path:
-    """Train as `config` says, or carry on from the checkpoint in `run_dir`. Returns the weights file."""
-    checkpoint = last_checkpoint(run_dir)
-    if (run_dir / CONFIG).exists() and (checkpoint.exists() or (run_dir / WEIGHTS).exists()):
+def train_stage(config: dict[str, Any], run_dir: Path, prefix: str = "") -> Path:
+    """Train as `config` says, or carry on from the checkpoint in `run_dir`. Returns the weights file.
+
+    `prefix` tells this stage's figures from another's in W&B.
+    """
+    first_step = steps_done(run_dir)
+    if (run_dir / CONFIG).exists() and (first_step or (run_dir / WEIGHTS).exists()):
         require_same_recipe(config, run_dir)
     lightning.seed_everything(config["seed"], verbose=False)
     network, header = build_network(config["model"], config["init_weights"], config["init_modules"])
@@ -48,19 +51,27 @@ def train_stage(config: dict[str, Any], run_dir: Path) -> Path:
     task = _build(config["task"], network=network, **parts)
     data: SampleModule = _build(config["data"], seed=config["seed"])
     data.load()
+    data.first_step = first_step
     learns = any(parameter.requires_grad for parameter in task.parameters())
     steps = _count_steps(config["trainer"], data) if learns else 0
+    if first_step > steps:
+        raise UsageError(f"{run_dir}: has had {first_step} steps, more than {steps}. Choose another run_dir")
+    if first_step == steps > 0:
+        log.info("%s has had its %d steps already", run_dir, steps)
+        return run_dir / WEIGHTS
     if steps > 0:
         header = replace(header, trained_on=tuple(dict.fromkeys(header.trained_on + data.trained_on)))
     record_run(config, run_dir)
 
-    with tracked(config["logger"], run_dir, config) as loggers, warnings.catch_warnings():
+    with tracked(config["logger"], run_dir, config, prefix) as loggers, warnings.catch_warnings():
         for message in NEEDLESS_WARNINGS:
             warnings.filterwarnings("ignore", message)
-        trainer = _build_trainer(config, run_dir, steps, header, list(loggers))
+        saving = SaveProgress(run_dir, header, config["checkpoint_every"])
+        callbacks = [StartAtStep(first_step), SeedEachBatch(config["seed"]), saving]
+        trainer = _build_trainer(config, run_dir, steps, callbacks, list(loggers))
         try:
             if steps > 0:
-                trainer.fit(task, datamodule=data, ckpt_path=checkpoint if checkpoint.exists() else None)
+                trainer.fit(task, datamodule=data, ckpt_path=last_checkpoint(run_dir) if first_step else None)
             else:
                 trainer.validate(task, datamodule=data, verbose=False)
         except SIGTERMException:
@@ -84,17 +95,17 @@ def _count_steps(options: dict[str, Any], data: SampleModule) -> int:
 
 
 def _build_trainer(
-    config: dict[str, Any], run_dir: Path, steps: int, header: Header, loggers: list[Logger]
+    config: dict[str, Any], run_dir: Path, steps: int, callbacks: list[lightning.Callback], loggers: list[Logger]
 ) -> lightning.Trainer:
     options = instantiate(config["trainer"], _convert_="all") | {"max_steps": steps, "max_epochs": -1}
     if options["devices"] != 1 or options["num_nodes"] > 1:
         options.setdefault("strategy", _parallel_strategy())
-    callbacks = [_build(callback) for callback in config["callbacks"].values() if callback is not None]
+    chosen = [_build(callback) for callback in config["callbacks"].values() if callback is not None]
     return lightning.Trainer(
         **options,
         default_root_dir=run_dir,
         logger=[CsvLog(run_dir / "metrics.csv"), *loggers],
-        callbacks=[*callbacks, SaveProgress(run_dir, header, config["checkpoint_every"])],
+        callbacks=[*chosen, *callbacks],
         plugins=[CheckpointFile()],
         check_val_every_n_epoch=None,
         enable_checkpointing=False,
@@ -104,6 +115,5 @@ def _build_trainer(
 
 def _parallel_strategy() -> str:
     """Plain DDP runs the command again for each device, which in a local sweep would repeat every job."""
-    in_sweep = HydraConfig.initialized() and HydraConfig.get().mode == RunMode.MULTIRUN
-    launch = "ddp_spawn" if in_sweep and not SLURMEnvironment.detect() else "ddp"
+    launch = "ddp_spawn" if sweep_folder() and not SLURMEnvironment.detect() else "ddp"
     return f"{launch}_find_unused_parameters_true"

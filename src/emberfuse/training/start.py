@@ -25,7 +25,10 @@ def build_network(
     network_class = model.get("network") or find_method(header.method).network
     if network_class is None:
         raise UsageError(f"The method {header.method!r} learns nothing, so it cannot be trained")
-    network = resolve_name(network_class)(**header.settings)
+    try:
+        network = resolve_name(network_class)(**header.settings)
+    except (KeyError, TypeError, ValueError) as error:
+        raise UsageError(f"{network_class} cannot be built with model.settings={header.settings}: {error}") from None
     if init_weights is None:
         return network, header
     path = _locate(init_weights)

@@ -35,5 +35,9 @@ class ProgressBar(TQDMProgressBar):
         self.train_progress_bar.set_postfix(self.get_metrics(trainer, task), refresh=False)
         self.train_progress_bar.update()
 
+    def on_exception(self, *_: Any, **__: Any) -> None:
+        if self._train_progress_bar is not None:
+            self._train_progress_bar.close()
+
     def get_metrics(self, trainer: lightning.Trainer, task: Any) -> dict[str, Any]:
         return dict(trainer.progress_bar_metrics)

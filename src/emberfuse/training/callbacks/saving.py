@@ -48,7 +48,7 @@ class SaveProgress(lightning.Callback):
         if trainer.global_step >= trainer.max_steps:
             # Lightning validates before an early stop, but not at a last step that falls between two intervals.
             trainer.should_stop = True
-        elif (index + 1) % (self.every_steps * trainer.accumulate_grad_batches) == 0:
+        elif trainer.global_step % self.every_steps == 0 and (index + 1) % trainer.accumulate_grad_batches == 0:
             self._save_checkpoint(trainer)
 
     def on_validation_end(self, trainer: lightning.Trainer, task: Any) -> None:
@@ -57,6 +57,8 @@ class SaveProgress(lightning.Callback):
         self._require_finite_weights(trainer)
         names = [WEIGHTS]
         loss = float(trainer.callback_metrics.get("val/loss", math.inf))
+        if math.isnan(loss):
+            raise self._diverged(trainer, "The validation loss is")
         if loss < self.lowest_loss:
             self.lowest_loss = loss
             names.append(BEST_WEIGHTS)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from emberfuse.errors import UsageError
 from emberfuse.pair import Plane
 from emberfuse.prepare.planes import to_plane
 
@@ -13,6 +14,13 @@ Bytes = NDArray[np.uint8]
 """An H×W plane at 8 bits: a quarter of the memory of a `Plane`."""
 
 PATCH = 16
+
+
+def checked_crop(size: int | None) -> int | None:
+    """Refuse a crop that the networks cannot take."""
+    if size is not None and (size <= 0 or size % PATCH):
+        raise UsageError(f"data.crop is {size}. Give a multiple of {PATCH}, or null for whole pictures")
+    return size
 
 
 def random_crop(

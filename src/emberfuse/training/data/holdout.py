@@ -27,8 +27,3 @@ def hold_out_end(frames: Sequence[T]) -> tuple[list[T], list[T]]:
     """Split a clip into (training, validation): its last tenth, after a gap, since neighbouring frames are alike."""
     count = max(round(len(frames) * CLIP_SHARE), 1)
     return list(frames[: -count - count // 2]), list(frames[-count:])
-
-
-def spread(items: Sequence[T], most: int) -> list[T]:
-    """At most `most` items, evenly spaced."""
-    return [items[index] for index in np.linspace(0, len(items) - 1, min(most, len(items)), dtype=int)]

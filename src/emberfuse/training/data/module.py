@@ -37,7 +37,7 @@ class SampleModule(lightning.LightningDataModule):
         self.batch_size = batch_size
         self.seed = seed
         self.workers = workers
-        self.batches_done = 0
+        self.first_step = 0
 
     def load(self) -> None:
         """Find the files, or refuse. The runner calls this once, before the three members below."""
@@ -62,18 +62,16 @@ class SampleModule(lightning.LightningDataModule):
         return self.draw(index, np.random.default_rng([self.seed, epoch, place, 1]))
 
     def train_dataloader(self) -> DataLoader[Any]:
-        trainer = self._attached_trainer()
+        trainer = self.trainer
+        assert trainer is not None
         if self.batch_size % trainer.world_size:
             raise UsageError(
                 f"data.batch_size is the total over all devices, and {self.batch_size} cannot be shared between "
                 f"{trainer.world_size}. Give a multiple of {trainer.world_size}"
             )
-        numbers = _BatchNumbers(
-            range(self.batches_done, trainer.max_steps * trainer.accumulate_grad_batches),
-            self.batch_size,
-            trainer.global_rank,
-            trainer.world_size,
-        )
+        per_step = trainer.accumulate_grad_batches
+        batches = range(self.first_step * per_step, trainer.max_steps * per_step)
+        numbers = _BatchNumbers(batches, self.batch_size, trainer.global_rank, trainer.world_size)
         on_cpu = trainer.strategy.root_device.type == "cpu"
         workers = self.workers if self.workers is not None else 0 if on_cpu else GPU_WORKERS
         return DataLoader(
@@ -83,17 +81,6 @@ class SampleModule(lightning.LightningDataModule):
     def val_dataloader(self) -> DataLoader[Any]:
         # Every device sees every picture: sharing them out would pad the shares with repeats, and shift the means.
         return DataLoader(self.validation_samples(), collate_fn=_collate)  # type: ignore[arg-type]
-
-    def state_dict(self) -> dict[str, Any]:
-        trainer = self._attached_trainer()
-        return {"batches_done": trainer.global_step * trainer.accumulate_grad_batches}
-
-    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        self.batches_done = state_dict["batches_done"]
-
-    def _attached_trainer(self) -> lightning.Trainer:
-        assert self.trainer is not None
-        return self.trainer
 
 
 class _RunSamples(Dataset[Sample]):
@@ -118,8 +105,7 @@ class _BatchNumbers(Sampler[range]):
             yield range(batch * self.batch_size + self.rank, (batch + 1) * self.batch_size, self.devices)
 
     def __len__(self) -> int:
-        # Lightning counts on from the checkpoint's batch, so it needs the length of the whole run.
-        return self.batches.stop
+        return len(self.batches)
 
 
 @lru_cache(maxsize=2)

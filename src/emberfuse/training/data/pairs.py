@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from emberfuse.errors import UsageError
+from emberfuse.training.data.crops import checked_crop
 from emberfuse.training.data.module import Sample, SampleModule
 from emberfuse.training.data.sources import Augment, PairSource
 
@@ -24,7 +25,7 @@ class PairModule(SampleModule):
         **source: Any,
     ) -> None:
         super().__init__(batch_size, seed, workers)
-        self.crop = crop
+        self.crop = checked_crop(crop)
         self.val_pairs = val_pairs
         self.source = PairSource(**source)
         self.trained_on = (self.source.name,)
@@ -61,15 +62,16 @@ class MixModule(SampleModule):
         val_pairs: int | None = None,
         zoom: Sequence[float] | None = None,
         augment: Augment | None = None,
+        download: bool = False,
         name: str = "mix",
     ) -> None:
         super().__init__(batch_size, seed, workers)
         self.name = name
-        self.crop = crop
+        self.crop = checked_crop(crop)
         self.val_pairs = val_pairs
         self.sources: list[PairSource] = []
         weights = []
-        shared: dict[str, Any] = {"zoom": zoom, "augment": augment, "weight": 1}
+        shared: dict[str, Any] = {"zoom": zoom, "augment": augment, "download": download, "weight": 1}
         for key, given in sources.items():
             settings = {"name": key, "root": Path(root) / key, **shared, **(given or {})}
             if (weight := settings.pop("weight")) > 0:

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from emberfuse.evaluation.datasets import list_photographs
+from emberfuse.evaluation.download import download_if_absent
 from emberfuse.pair import Plane
 from emberfuse.prepare.planes import to_plane
 from emberfuse.training.data.cache import Decoded
-from emberfuse.training.data.crops import Bytes, random_crop, resize
+from emberfuse.training.data.crops import Bytes, checked_crop, random_crop, resize
 from emberfuse.training.data.holdout import hold_out
 from emberfuse.training.data.module import Sample, SampleModule
 from emberfuse.training.data.reading import read_photograph
@@ -26,6 +27,7 @@ class PhotographModule(SampleModule):
         batch_size: int = 4,
         seed: int = 0,
         workers: int | None = None,
+        download: bool = False,
         limit: int | None = None,
         size: int | None = None,
         crop: int | None = None,
@@ -37,14 +39,17 @@ class PhotographModule(SampleModule):
         self.trained_on = (name,)
         self.name = name
         self.root = Path(root).expanduser()
+        self.download = download
         self.limit = limit
         self.read = partial(_read_at_size, size=size)
-        self.crop = crop
+        self.crop = checked_crop(crop)
         self.zoom = zoom
         self.augment = augment
         self.val_pairs = val_pairs
 
     def load(self) -> None:
+        if self.download:
+            download_if_absent(self.name, self.root)
         training, self._held_out = hold_out(list_photographs(self.name, self.root)[: self.limit])
         self._training = Decoded(training, self.read)
 

@@ -4,13 +4,15 @@ from pathlib import Path
 
 import av
 
+from emberfuse.errors import InputError
 from emberfuse.evaluation.datasets import PairFiles
-from emberfuse.io.images import read_picture
+from emberfuse.io.images import read_picture, refusing_damage
 from emberfuse.options import Options
 from emberfuse.pipeline.preparation import Preparer
+from emberfuse.prepare.alignment import spread
 from emberfuse.prepare.planes import luma, to_levels
-from emberfuse.training.data.crops import Bytes
-from emberfuse.training.data.holdout import spread
+from emberfuse.prepare.visible import apply_white, estimate_white
+from emberfuse.training.data.crops import PATCH, Bytes
 
 FRAMES_PER_CLIP = 128
 
@@ -18,18 +20,20 @@ FRAMES_PER_CLIP = 128
 def read_pair(files: PairFiles) -> tuple[Bytes, Bytes]:
     """The infrared at the visible size, and the visible luma."""
     pair = Preparer(Options(align="fit", upscaler="bicubic", reduce=False)).prepare(files.ir, files.vis).pair
+    if min(pair.vis.shape) < PATCH:
+        raise InputError(f"{files.vis}: is under {PATCH} pixels on a side, too small to train on. Remove the pair")
     return to_levels(pair.ir), to_levels(pair.vis)
 
 
 def read_photograph(path: Path) -> Bytes:
-    """The luma of an 8-bit photograph."""
-    pixels = read_picture(path).pixels
-    return pixels if pixels.ndim == 2 else luma(pixels)
+    """The luma of a photograph."""
+    picture = read_picture(path)
+    return luma(apply_white(picture.pixels, estimate_white(picture)))
 
 
 def read_frames(files: PairFiles) -> list[tuple[Bytes, Bytes]]:
     """Frames spread over a pair of clips that were recorded in step."""
-    with av.open(files.ir) as ir_clip, av.open(files.vis) as vis_clip:
+    with refusing_damage(f"{files.ir} or {files.vis}"), av.open(files.ir) as ir_clip, av.open(files.vis) as vis_clip:
         wanted = set(spread(range(vis_clip.streams.video[0].frames), FRAMES_PER_CLIP))
         frames = zip(ir_clip.decode(video=0), vis_clip.decode(video=0), strict=False)
         return [

@@ -8,11 +8,13 @@ import numpy as np
 
 from emberfuse.errors import InputError
 from emberfuse.evaluation.datasets import list_clips, list_folder_pairs, list_pairs
+from emberfuse.evaluation.download import download_if_absent
 from emberfuse.pair import Plane
+from emberfuse.prepare.alignment import spread
 from emberfuse.prepare.planes import to_plane
 from emberfuse.training.data.cache import Decoded
 from emberfuse.training.data.crops import Bytes, random_crop
-from emberfuse.training.data.holdout import hold_out, hold_out_end, spread
+from emberfuse.training.data.holdout import hold_out, hold_out_end
 from emberfuse.training.data.module import Sample
 from emberfuse.training.data.reading import read_frames, read_pair
 from emberfuse.training.data.synthetic import SCENES, draw_scene
@@ -31,12 +33,15 @@ class PairSource:
     root: Path | str = "."
     ir: Path | str | None = None
     vis: Path | str | None = None
+    download: bool = False
     split: str = "train"
     zoom: Sequence[float] | None = None
     augment: Augment | None = None
 
     def load(self) -> None:
         """Find the pairs, and hold some out."""
+        if self.download:
+            download_if_absent(self.name, self.root)
         self._training, self._held_out = self._split()
 
     def __len__(self) -> int:

@@ -1,0 +1,2 @@
+# No first stage: the run starts from init_weights.
+{}

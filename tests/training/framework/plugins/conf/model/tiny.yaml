@@ -1,0 +1,3 @@
+method: tiny
+network: probes:Tiny
+settings: {dropout: 0.0}
