@@ -30,7 +30,8 @@ def test_each_place_takes_the_stronger_sources_detail():
     vis[:, :64] -= 0.1 * checks
     vis[:, 64:] += 0.2 * checks
     fused = fuse_reduced(mean, Pair(vis, ir), None, max_pixels=32 * 32)
-    assert fused == pytest.approx(0.5 + np.hstack([0.4 * checks, 0.2 * checks]), abs=1e-5)
+    assert fused[:, :48] == pytest.approx(ir[:, :48], abs=1e-5)
+    assert fused[:, 80:] == pytest.approx(vis[:, 80:], abs=1e-5)
 
 
 def test_a_small_infrared_never_reaches_the_full_size_and_the_finest_detail_stays():

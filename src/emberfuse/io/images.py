@@ -121,7 +121,7 @@ def as_pixels(array: np.ndarray, name: str) -> Pixels:
         raise InputError(f"{name}: has the shape {array.shape}. Give H×W, or H×W×3 for RGB")
     if array.dtype.kind not in "buif":
         raise InputError(f"{name}: holds {array.dtype} values. Give integers or floats")
-    if np.ma.isMaskedArray(array):
+    if hasattr(array, "mask"):  # A masked array; asking `np.ma` would import it.
         array = np.ma.filled(array.astype(np.float32), np.nan)
     if array.ndim == 3:
         array = array[..., 0] if array.shape[2] < 3 else array[..., :3]

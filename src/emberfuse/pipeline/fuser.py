@@ -9,9 +9,10 @@ from emberfuse.pair import Plane
 from emberfuse.pipeline.preparation import Prepared, Preparer
 from emberfuse.pipeline.sources import swap_red_and_blue
 from emberfuse.pipeline.stream import Stream
+from emberfuse.prepare.alignment import InfraredView
 from emberfuse.prepare.colour import recolour
 from emberfuse.prepare.display import draw_colour_bar, shift_balance, tint_warm_parts
-from emberfuse.prepare.planes import Levels, as_rgb, blend, is_blank, to_levels
+from emberfuse.prepare.planes import Levels, as_rgb, is_blank, lay_over, to_levels
 from emberfuse.prepare.reduction import fuse_reduced
 
 _LARGEST_REUSED_BLOCK = 31 << 20
@@ -42,13 +43,7 @@ class Fuser:
         options, view = self.options, prepared.estimates.view
         picture = self._render_window(prepared)
         if view is not None:
-            whole = prepared.luma if picture.ndim == 2 else as_rgb(prepared.picture)
-            picture, window = whole.copy(), picture
-            if options.crop:
-                picture[view.window] = window
-                picture = picture[view.inner_window].copy()
-            else:
-                picture[view.window] = blend(whole[view.window], window, view.coverage())
+            picture = self._set_into_whole(picture, prepared, view)
         if options.style == "thermal" and prepared.estimates.zero_celsius is not None:
             draw_colour_bar(picture, prepared.estimates.tone, prepared.estimates.zero_celsius)
         return swap_red_and_blue(picture) if options.bgr else picture
@@ -59,7 +54,18 @@ class Fuser:
         if prepared.picture.ndim == 3 and not options.grey:
             window = ... if view is None else view.window
             picture = recolour(prepared.picture[window], prepared.luma[window], picture)
-        return tint_warm_parts(as_rgb(picture), prepared.pair.ir) if options.style == "thermal" else picture
+        if options.style == "thermal":
+            picture = as_rgb(picture)
+            tint_warm_parts(picture, prepared.pair.ir)
+        return picture
+
+    def _set_into_whole(self, window: Levels, prepared: Prepared, view: InfraredView) -> Levels:
+        whole = (prepared.luma if window.ndim == 2 else as_rgb(prepared.picture)).copy()
+        if self.options.crop:
+            whole[view.window] = window
+            return whole[view.inner_window].copy()
+        lay_over(whole[view.window], window, view.coverage())
+        return whole
 
     def _fuse_planes(self, prepared: Prepared) -> Plane:
         pair = prepared.pair

@@ -13,7 +13,8 @@ from emberfuse.io.images import read_outline
 from emberfuse.io.pairing import FilePair
 from emberfuse.options import Options
 
-_MOST_WORKERS = 8
+_MOST_WORKERS = 4
+"""Each holds a network's feature maps, which can take a gigabyte. Further cores serve the networks instead."""
 _MOST_PIXELS_AT_ONCE = 48_000_000
 
 Item = TypeVar("Item")

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from emberfuse.prepare.planes import Levels, luma
+from emberfuse.prepare.planes import Levels, as_rgb, luma, strips
 
 
 def recolour(picture: Levels, old_luma: Levels, new_luma: Levels) -> Levels:
@@ -11,14 +11,19 @@ def recolour(picture: Levels, old_luma: Levels, new_luma: Levels) -> Levels:
 
     Adding the change of luma to each channel equals a round trip through YCbCr, without its rounding.
     """
-    brighter = cv2.cvtColor(cv2.subtract(new_luma, old_luma), cv2.COLOR_GRAY2RGB)
-    result = cv2.add(picture, brighter, dst=brighter)
-    cv2.subtract(result, cv2.cvtColor(cv2.subtract(old_luma, new_luma), cv2.COLOR_GRAY2RGB), dst=result)
+    result = np.empty(picture.shape, np.uint8)
+    for rows in strips(picture):
+        _recolour_into(result[rows], picture[rows], old_luma[rows], new_luma[rows])
+    return result
+
+
+def _recolour_into(result: Levels, picture: Levels, old_luma: Levels, new_luma: Levels) -> None:
+    cv2.add(picture, as_rgb(cv2.subtract(new_luma, old_luma)), dst=result)
+    cv2.subtract(result, as_rgb(cv2.subtract(old_luma, new_luma)), dst=result)
     clipped = np.flatnonzero(cv2.absdiff(luma(result), new_luma) > 1)
     if clipped.size:
         colours = picture.reshape(-1, 3).take(clipped, axis=0)
         result.reshape(-1, 3)[clipped] = _within_gamut(colours, old_luma.take(clipped), new_luma.take(clipped))
-    return result
 
 
 def _within_gamut(colours: Levels, old_luma: Levels, new_luma: Levels) -> Levels:

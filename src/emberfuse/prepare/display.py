@@ -9,7 +9,7 @@ from PIL import Image
 from emberfuse.io.images import Pixels
 from emberfuse.pair import Pair, Plane
 from emberfuse.prepare.palettes import palette_colours
-from emberfuse.prepare.planes import Levels, blend, luma, sample, to_levels
+from emberfuse.prepare.planes import Levels, as_rgb, lay_over, luma, sample, strips, to_levels
 from emberfuse.prepare.tone import Tone, apply_tone, display_range
 
 ZERO_CELSIUS = 273.15
@@ -27,14 +27,15 @@ def shift_balance(fused: Plane, pair: Pair, balance: float) -> Plane:
     return cv2.addWeighted(fused, 1 - abs(balance), pair.ir if balance > 0 else pair.vis, abs(balance), 0)
 
 
-def tint_warm_parts(picture: Levels, ir: Plane) -> Levels:
-    """Colour the warm parts of an RGB picture by heat alone, with the picture's fine detail drawn on top."""
-    heat, brightness = to_levels(ir), luma(picture)
-    colours = cv2.applyColorMap(heat, palette_colours(_HEAT_COLOURS)[:, None])
-    reach = max(3, min(ir.shape) // 100) | 1
-    detail = cv2.addWeighted(brightness, 1, cv2.blur(brightness, (reach, reach)), -1, 128)
-    cv2.addWeighted(colours, 1, cv2.cvtColor(detail, cv2.COLOR_GRAY2RGB), 1, -128, dst=colours)
-    return blend(picture, colours, cv2.LUT(heat, _OPACITY))
+def tint_warm_parts(picture: Levels, ir: Plane) -> None:
+    """Colour the warm parts of an RGB picture, in place, by heat alone, with the picture's fine detail drawn on top."""
+    brightness, reach = luma(picture), max(3, min(ir.shape) // 100) | 1
+    surroundings = cv2.blur(brightness, (reach, reach))
+    for rows in strips(picture):
+        heat = to_levels(ir[rows])
+        colours = cv2.applyColorMap(heat, palette_colours(_HEAT_COLOURS)[:, None])
+        detail = cv2.addWeighted(brightness[rows], 1, surroundings[rows], -1, 128)
+        lay_over(picture[rows], cv2.addWeighted(colours, 1, as_rgb(detail), 1, -128), cv2.LUT(heat, _OPACITY))
 
 
 def estimate_zero_celsius(ir: Pixels) -> float | None:
@@ -59,8 +60,9 @@ def draw_colour_bar(picture: Levels, tone: Tone, zero_celsius: float) -> None:
     unit = max(10, min(height, width) // 32)
     margin = Image.fromarray(picture[:, -7 * unit :])
     left, top, length = margin.width - 2 * unit, height // 5, height * 3 // 5
-    ramp = np.linspace(1, 0, length, dtype=np.float32)[:, None].repeat(unit, axis=1)
-    margin.paste(Image.fromarray(tint_warm_parts(np.full((length, unit, 3), 96, np.uint8), ramp)), (left, top))
+    bar = np.full((length, unit, 3), 96, np.uint8)
+    tint_warm_parts(bar, np.linspace(1, 0, length, dtype=np.float32)[:, None].repeat(unit, axis=1))
+    margin.paste(Image.fromarray(bar), (left, top))
 
     draw, font, line = ImageDraw.Draw(margin), ImageFont.load_default(unit), max(1, unit // 10)
     draw.rectangle((left, top, left + unit, top + length), outline="white", width=line)

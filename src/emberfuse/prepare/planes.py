@@ -38,9 +38,16 @@ def sample(pixels: NDArray[Any], count: int) -> NDArray[Any]:
     return pixels[::step, ::step]
 
 
-def blend(below: NDArray[Any], above: NDArray[Any], share: Plane) -> NDArray[Any]:
-    """Lay `above` over `below`, pixel by pixel with an opacity of `share`."""
-    return cv2.blendLinear(above, below, share, 1 - share)
+def strips(pixels: NDArray[Any]) -> list[slice]:
+    """Bands of rows of about a megapixel. Working band by band keeps the temporaries of a large picture small."""
+    rows = 1 + 1_000_000 // pixels.shape[1]
+    return [slice(top, top + rows) for top in range(0, len(pixels), rows)]
+
+
+def lay_over(below: Levels, above: Levels, opacity: Plane) -> None:
+    """Blend `above` into `below`, in place."""
+    for rows in strips(below):
+        below[rows] = cv2.blendLinear(above[rows], below[rows], opacity[rows], 1 - opacity[rows])
 
 
 def as_rgb(levels: Levels) -> Levels:

@@ -1,6 +1,6 @@
 """Fuse a picture that is too large for a method: fuse a reduced pair, then add the finer octaves.
 
-Each octave takes, pixel by pixel, the detail of whichever source has more. There are no tiles, so there are no seams.
+Each octave takes the detail of whichever source has more of it nearby. There are no tiles, so there are no seams.
 """
 
 from collections.abc import Callable
@@ -9,8 +9,9 @@ import cv2
 import numpy as np
 
 from emberfuse.pair import Pair, Plane
+from emberfuse.prepare.planes import strips
 
-_STRIP_ROWS = 64
+_NEIGHBOURHOOD = (5, 5)
 
 
 def fuse_reduced(
@@ -20,23 +21,30 @@ def fuse_reduced(
     if pair.vis.size <= max_pixels:
         return fuse(pair)
     vis = _halve(pair.vis)
-    detail = _detail(pair.vis, vis)
-    if pair.sensor_ir.size > vis.size:
+    if 4 * pair.sensor_ir.size > vis.size:
         reduced = Pair(vis, _halve(pair.ir))
-        _keep_stronger(detail, _detail(pair.ir, reduced.ir))
-    else:  # The sensor saw nothing as fine as this octave, so the infrared need never reach its size.
-        reduced = Pair(vis, pair.sensor_ir, lambda _: ir_at(vis.shape))
-    detail += _enlarge(fuse_reduced(fuse, reduced, ir_at, max_pixels), like=detail)
-    return np.clip(detail, 0, 1, out=detail)
+        detail = _stronger(_detail(pair.vis, vis), _detail(pair.ir, reduced.ir))
+        coarse = fuse_reduced(fuse, reduced, ir_at, max_pixels)
+    else:
+        # This octave is far finer than the sensor, so the infrared need never reach its size. The visible picture
+        # stands in for its own detail, and its coarse part is taken off at the smaller size.
+        detail = pair.vis
+        coarse = fuse_reduced(fuse, Pair(vis, pair.sensor_ir, lambda _: ir_at(vis.shape)), ir_at, max_pixels) - vis
+    fused = _enlarge(coarse, like=detail)
+    fused += detail
+    return np.clip(fused, 0, 1, out=fused)
 
 
 def _halve(plane: Plane) -> Plane:
+    """Without the blur, aliasing costs up to 0.03 of Qabf. `cv2.pyrDown` would shift the picture by half a pixel."""
     height, width = plane.shape
-    return cv2.resize(plane, ((width + 1) // 2, (height + 1) // 2), interpolation=cv2.INTER_AREA)
+    return cv2.resize(
+        cv2.GaussianBlur(plane, (3, 3), 0), ((width + 1) // 2, (height + 1) // 2), interpolation=cv2.INTER_AREA
+    )
 
 
 def _enlarge(plane: Plane, like: Plane) -> Plane:
-    return cv2.resize(plane, like.shape[::-1], interpolation=cv2.INTER_CUBIC)
+    return cv2.resize(plane, like.shape[::-1], interpolation=cv2.INTER_LINEAR)
 
 
 def _detail(plane: Plane, halved: Plane) -> Plane:
@@ -44,8 +52,9 @@ def _detail(plane: Plane, halved: Plane) -> Plane:
     return np.subtract(plane, smooth, out=smooth)
 
 
-def _keep_stronger(detail: Plane, rival: Plane) -> None:
-    """Works in place, strip by strip, so that no further plane of the full size is needed."""
-    for top in range(0, len(detail), _STRIP_ROWS):
-        ours, theirs = detail[top : top + _STRIP_ROWS], rival[top : top + _STRIP_ROWS]
-        cv2.copyTo(theirs, (np.abs(theirs) > np.abs(ours)).view(np.uint8), ours)
+def _stronger(detail: Plane, rival: Plane) -> Plane:
+    """Writes into `detail`."""
+    lead = np.abs(rival)
+    for rows in strips(lead):
+        lead[rows] -= np.abs(detail[rows])
+    return cv2.copyTo(rival, (cv2.blur(lead, _NEIGHBOURHOOD, dst=lead) > 0).view(np.uint8), detail)
