@@ -6,6 +6,7 @@ Hydra runs every job of a sweep whatever happens to the others, and then raises 
 import logging
 import os
 import sys
+from contextlib import suppress
 from functools import partial, update_wrapper
 from pathlib import Path
 from pkgutil import resolve_name
@@ -41,6 +42,7 @@ def _launch(activity: str, config_name: str, job: str) -> None:
 
     # Makes Hydra raise its errors, which it would otherwise print with a traceback.
     os.environ["HYDRA_FULL_ERROR"] = "1"
+    sys.argv[1:] = map(_with_paths_quoted, sys.argv[1:])
     task = update_wrapper(partial(_run_job, job), _run_job)
     try:
         hydra.main(config_path="pkg://emberfuse.conf", config_name=config_name, version_base="1.3")(task)()
@@ -48,6 +50,25 @@ def _launch(activity: str, config_name: str, job: str) -> None:
         sys.exit(failure.args[0])
     except (HydraException, OmegaConfBaseException) as error:
         _exit(error, 2)
+
+
+def _with_paths_quoted(argument: str) -> str:
+    """Hydra's grammar rejects a bare accent, `&` or `=`, and reads a comma as a sweep. Real paths hold all of them."""
+    from hydra.core.override_parser.overrides_parser import OverridesParser
+    from hydra.core.override_parser.types import Quote, QuotedString
+    from hydra.errors import HydraException
+
+    key, _, value = argument.partition("=")
+    if not value or key.startswith("-") or value.startswith(("[", "{", "'", '"')):
+        return argument
+    if "," in value and os.path.exists(value):  # noqa: PTH110 (Path.exists raises on a long list)
+        values = [value]
+    else:
+        with suppress(HydraException):
+            OverridesParser.create().parse_overrides([argument])
+            return argument
+        values = value.split(",")
+    return f"{key}={','.join(QuotedString(text, Quote.single).with_quotes() for text in values)}"
 
 
 def _run_job(job: str, cfg: Any) -> None:

@@ -71,7 +71,7 @@ def has_test_pairs(name: str, root: Path | str) -> bool:
 
 def list_folder_pairs(ir: Path | str, vis: Path | str) -> list[PairFiles]:
     """The pairs in two folders. A file with no partner is refused, since it would change a result unseen."""
-    pairing = pair_folders(Path(ir).expanduser(), Path(vis).expanduser())
+    pairing = pair_folders(Path(str(ir)).expanduser(), Path(str(vis)).expanduser())  # Hydra reads 2024 as a number.
     if problems := pairing.problems:
         raise InputError(problems[0] + (f" ({len(problems) - 1} more files have such faults)" if problems[1:] else ""))
     return [PairFiles(pair.name, pair.ir, pair.vis) for pair in pairing.pairs if pair.vis is not None]

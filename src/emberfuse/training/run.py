@@ -35,7 +35,7 @@ def train(cfg: DictConfig, run_dir: Path) -> Path:
                 train_stage(_first_stage(config), run_dir / PRETRAIN, PRETRAIN)
         weights = train_stage(config, run_dir)
         _evaluate(config, weights, run_dir / "evaluation")
-    print(weights)
+    rank_zero_only(print)(weights)
     return weights
 
 

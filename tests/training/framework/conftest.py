@@ -1,6 +1,7 @@
 import csv
 import logging
 import os
+import shlex
 import socket
 import subprocess
 import sys
@@ -102,7 +103,7 @@ def train(monkeypatch, tmp_path, capfd):
 
     def run(arguments, name="run", apart=False, status=0, config_dir=PLUGINS / "conf"):
         folder = tmp_path / name
-        argv = ["--config-dir", str(config_dir), *arguments.split(), f"run_dir={folder}"]
+        argv = ["--config-dir", str(config_dir), *shlex.split(arguments), f"run_dir={folder}"]
         if apart:
             code = subprocess.run([sys.executable, "-m", "src.train", *argv], cwd=PLUGINS.parents[3]).returncode
         else:

@@ -135,6 +135,12 @@ def test_a_wrong_call_gets_a_plain_message(train, arguments, phrase):
     train(arguments, status=None).assert_refused(phrase, status=2)
 
 
+@pytest.mark.parametrize("folder", ["Zoë's 热 <a&b=c>", "day, night", "run (2)", "2024"])
+def test_paths_need_no_quoting_beyond_the_shells(train, write_pairs, tmp_path, folder):
+    write_pairs(tmp_path / folder, tmp_path / "vis", "ab")
+    assert train(f'experiment=tiny data=folder "data.ir={folder}" data.vis=vis', name="résumé").weights.exists()
+
+
 def test_the_base_install_is_told_which_extra_to_add(train, monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     train("", status=None).assert_refused("[train]")
