@@ -13,6 +13,6 @@ task:
   frozen: [encoder, decoder]
 data: {batch_size: 4, crop: 96, val_pairs: 2}
 loss:
-  weights: {edges: 1, correlation: 0.4, fidelity: 0.2, exactness: 0.06, warmth: 0.05, intensity: 0.3}
+  weights: {edges: 1, own_detail: 0.2, correlation: 0.25, fidelity: 0.25, exactness: 0.07, warmth: 0.06, invention: 0.3, intensity: 0.2, overflow: 3}
 optimizer: {lr: 1.0e-3}
 trainer: {max_steps: 1000, gradient_clip_val: 1}

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emberfuse.errors import UsageError, require_train_extra
-from emberfuse.weights import SHIPPED, is_graph
+from emberfuse.weights import SHIPPED, is_graph, require_file
 
 RunNetwork = Callable[..., NDArray[np.float32]]
 """Takes the arguments of the network's `forward` as float32 arrays. Safe to call from several threads."""
@@ -20,12 +20,17 @@ def open_network(
     device: str = "cpu",
     threads: int | None = None,
     shipped_name: str | None = None,
+    multiple: int = 1,
 ) -> RunNetwork:
-    """Open `weights`, or else the shipped ones called `shipped_name`, which defaults to the method's name."""
+    """Open `weights`, or else the shipped ones called `shipped_name`, which defaults to the method's name.
+
+    The result takes any size, whatever `multiple` the network needs, and gives values in [0, 1].
+    """
     if weights is None:
         weights = SHIPPED / f"{shipped_name or method}{'.onnx' if device == 'cpu' else '.safetensors'}"
         if not weights.exists():
             raise UsageError(f"No weights ship for {method!r}. Train some, and give them with --weights")
+    require_file(weights)
     if is_graph(weights):
         if device != "cpu":
             raise UsageError(f"{weights}: a graph runs on the CPU only. For {device}, give the safetensors file")
@@ -35,4 +40,4 @@ def open_network(
     require_train_extra("Running safetensors weights, or on a GPU,")
     from emberfuse.engine.eager import open_eager
 
-    return open_eager(method, network_class, weights, device, threads)
+    return open_eager(method, network_class, weights, device, threads, multiple)

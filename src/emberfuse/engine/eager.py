@@ -8,14 +8,17 @@ from numpy.typing import NDArray
 
 from emberfuse.engine import RunNetwork
 from emberfuse.errors import UsageError
+from emberfuse.networks.any_size import AnySize
 from emberfuse.weights.tensor_file import load_network
 
 
-def open_eager(method: str, network_class: str, path: Path, device: str, threads: int | None) -> RunNetwork:
+def open_eager(
+    method: str, network_class: str, path: Path, device: str, threads: int | None, multiple: int
+) -> RunNetwork:
     """Load the weights at `path` onto `device`. PyTorch's thread count belongs to the whole process."""
-    network = load_network(method, network_class, path)
+    network = AnySize(load_network(method, network_class, path), multiple)
     try:
-        network.to(device)
+        network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     except (RuntimeError, AssertionError, ImportError):
         raise UsageError(f"PyTorch cannot use the device {device!r} here. Try --device cpu") from None
     if threads is not None:
@@ -23,6 +26,6 @@ def open_eager(method: str, network_class: str, path: Path, device: str, threads
 
     @torch.inference_mode()
     def run(*arrays: NDArray[np.float32]) -> NDArray[np.float32]:
-        return network(*(torch.tensor(array, device=device) for array in arrays)).clamp(0, 1).cpu().numpy()
+        return network(*(torch.tensor(array, device=device) for array in arrays)).cpu().numpy()
 
     return run

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emberfuse.engine import RunNetwork
+from emberfuse.errors import InputError
 from emberfuse.weights import Header, require_method
 from emberfuse.weights.graph_file import open_session
 
@@ -15,8 +16,11 @@ def open_graph(method: str, path: Path, threads: int | None) -> RunNetwork:
     session = open_session(path, threads)
     require_method(Header.from_metadata(session.get_modelmeta().custom_metadata_map, path), method, path)
     names = [graph_input.name for graph_input in session.get_inputs()]
+    height, width = session.get_inputs()[0].shape[2:]
 
     def run(*arrays: NDArray[np.float32]) -> NDArray[np.float32]:
+        if isinstance(height, int) and arrays[0].shape[2:] != (height, width):
+            raise InputError(f"{path}: takes only pictures of {width}×{height}. Export it again without --size")
         return session.run(None, dict(zip(names, arrays, strict=True)))[0]
 
     return run

@@ -35,6 +35,13 @@ BUILT_IN = (
     ),
     Method("mrsvd", "The MRSVD paper's multi-resolution SVD", function="emberfuse.classical.mrsvd:fuse"),
     Method("laplacian", "A Laplacian pyramid of four levels", function="emberfuse.classical.laplacian:fuse"),
+    Method(
+        "lite",
+        "Our own small network: real time on a CPU, and keeps warm people visible by day",
+        network="emberfuse.networks.lite:LiteFusion",
+        multiple=16,
+        max_pixels=1920 * 1200,
+    ),
     Method("max", "The brighter source at each pixel", function="emberfuse.classical.pixelwise:maximum"),
     Method("mean", "The mean of the sources at each pixel", function="emberfuse.classical.pixelwise:mean"),
 )

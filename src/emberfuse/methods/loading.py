@@ -37,8 +37,8 @@ def load_method(
     """
     _check_settings(method, settings or {})
     if method.network is not None:
-        network = open_network(method.name, method.network, weights, device, threads)
-        return _at_any_size(lambda pair: network(pair.ir[None, None], pair.vis[None, None])[0, 0], method.multiple)
+        network = open_network(method.name, method.network, weights, device, threads, multiple=method.multiple)
+        return lambda pair: network(pair.ir[None, None], pair.vis[None, None])[0, 0]
     if weights is not None:
         raise UsageError(f"{weights}: the method {method.name!r} learns nothing, so it takes no weights")
     if method.function is None:
@@ -59,12 +59,14 @@ def _check_settings(method: Method, settings: Mapping[str, object]) -> None:
 
 
 def _at_any_size(fuse: FusePlanes, multiple: int) -> FusePlanes:
+    """Pad and crop around a function. A network carries its own padding, so that its exported graph does too."""
+
     def fuse_padded(pair: Pair) -> Plane:
         height, width = pair.vis.shape
         if height % multiple == 0 and width % multiple == 0:
             return fuse(pair)
         margins = ((0, -height % multiple), (0, -width % multiple))
-        padded = Pair(np.pad(pair.vis, margins, "symmetric"), np.pad(pair.ir, margins, "symmetric"))
+        padded = Pair(np.pad(pair.vis, margins, "edge"), np.pad(pair.ir, margins, "edge"))
         return np.ascontiguousarray(fuse(padded)[:height, :width])
 
     return fuse_padded

@@ -10,9 +10,16 @@ from emberfuse.networks.vim import Size, VimBlock
 SLOPE = 0.2
 
 
-def _instance_norm(channels: int) -> nn.GroupNorm:
-    """The same function as `InstanceNorm2d`, which would copy channels-last maps to another layout and back."""
-    return nn.GroupNorm(channels, channels)
+class InstanceNorm(nn.GroupNorm):
+    """Instance norm as a group per channel, which spares channels-last maps a copy. In a graph it is one node."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__(channels, channels)
+
+    def forward(self, features: Tensor) -> Tensor:
+        if torch.onnx.is_in_onnx_export():
+            return functional.instance_norm(features, weight=self.weight, bias=self.bias, eps=self.eps)
+        return super().forward(features)
 
 
 class ResidualBlock(nn.Module):
@@ -21,11 +28,11 @@ class ResidualBlock(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
         half = channels // 2
-        last_norm = _instance_norm(channels)
+        last_norm = InstanceNorm(channels)
         nn.init.constant_(last_norm.weight, 0.01)  # Starting near the identity keeps short runs stable.
         self.layers = nn.Sequential(
             nn.Conv2d(channels, half, 3, padding=1, bias=False),
-            _instance_norm(half),
+            InstanceNorm(half),
             nn.LeakyReLU(SLOPE),
             nn.Conv2d(half, channels, 3, padding=1, bias=False),
             last_norm,
@@ -37,7 +44,7 @@ class ResidualBlock(nn.Module):
 
 
 class DMAF(nn.Module):
-    """Fuse two (B, C, H, W) feature maps through their common and differential parts."""
+    """Fuse (B, C, H, W) features through their common part, (vis + ir) / 2, and differential part, (vis − ir) / 2."""
 
     def __init__(self, channels: int, size: Size) -> None:
         super().__init__()
@@ -47,7 +54,8 @@ class DMAF(nn.Module):
         self.merge = nn.Conv2d(2 * channels, channels, 1)
 
     def forward(self, ir: Tensor, vis: Tensor) -> Tensor:
-        both = torch.cat((self.common((vis + ir) / 2), self.differential((vis - ir) / 2)), dim=1)
+        common = (vis + ir) / 2
+        both = torch.cat((self.common(common), self.differential(vis - common)), dim=1)
         weighed, pixel_weights = self.attention(both)
         # A weight per pixel commutes with a 1×1 convolution, after which there are half as many channels to scale.
         merged = functional.conv2d(weighed, self.merge.weight) * pixel_weights + self.merge.bias[:, None, None]

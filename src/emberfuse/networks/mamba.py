@@ -5,11 +5,15 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
+from emberfuse.networks.choices import require_choice
 from emberfuse.networks.dmaf import DMAF, SLOPE
 from emberfuse.networks.mpmamba import MPMamba
 from emberfuse.networks.transparent import make_transparent
 from emberfuse.networks.vim import Size, VimBlock
 
+EncoderKind = Literal["mpmamba", "vim"]
+Rule = Literal["dmaf", "add", "max"]
+Start = Literal["random", "transparent"]
 CHANNELS = 32
 
 
@@ -40,13 +44,14 @@ class MambaFusion(nn.Module):
     def __init__(
         self,
         size: Size = "compact",
-        encoder: Literal["mpmamba", "vim"] = "mpmamba",
-        rule: Literal["dmaf", "add", "max"] = "dmaf",
-        start: Literal["random", "transparent"] = "random",
+        encoder: EncoderKind = "mpmamba",
+        rule: Rule = "dmaf",
+        start: Start = "random",
     ) -> None:
         super().__init__()
-        if start not in ("random", "transparent"):
-            raise ValueError(f"start is {start!r}; use 'random' or 'transparent'")
+        require_choice("encoder", encoder, EncoderKind)
+        require_choice("rule", rule, Rule)
+        require_choice("start", start, Start)
         half = CHANNELS // 2
         deep = {"mpmamba": MPMamba, "vim": VimBlock}[encoder](CHANNELS, size)
         self.encoder = nn.Sequential(_conv(1, half), _conv(half, CHANNELS), deep)

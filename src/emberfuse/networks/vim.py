@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from emberfuse.networks.choices import require_choice
 from emberfuse.scan import causal_conv, selective_scan
 
 Size = Literal["compact", "paper"]
@@ -33,7 +34,7 @@ class BidirectionalMamba(nn.Module):
         self.conv_bias = nn.Parameter(torch.zeros(channels))
         self.select_weight = _uniform(DIRECTIONS, sum(self.splits), inner)
         self.step_weight = _uniform(DIRECTIONS, inner, rank)
-        # Mamba's start: steps spread over three decades' worth of memory, and decay rates 1 to `state`.
+        # Mamba's start: steps spread from 0.001 to 0.1, and decay rates 1 to `state`.
         steps = torch.empty(DIRECTIONS, inner, 1).uniform_(math.log(1e-3), math.log(1e-1)).exp()
         self.step_bias = nn.Parameter(steps.expm1().log())
         self.log_rates = nn.Parameter(torch.arange(1.0, state + 1).log().repeat(channels, 1))
@@ -68,16 +69,15 @@ class VimBlock(nn.Module):
 
     def __init__(self, channels: int, size: Size) -> None:
         super().__init__()
+        require_choice("size", size, Size)
         self.embed: nn.Module
         self.de_embed: nn.Conv2d | nn.ConvTranspose2d
         if size == "compact":
             self.embed = nn.Sequential(nn.AvgPool2d(PATCH), nn.Conv2d(channels, TOKEN_WIDTH, 1))
             self.de_embed = nn.Conv2d(TOKEN_WIDTH, channels, 1)
-        elif size == "paper":
+        else:
             self.embed = nn.Conv2d(channels, TOKEN_WIDTH, PATCH, stride=PATCH)
             self.de_embed = nn.ConvTranspose2d(TOKEN_WIDTH, channels, PATCH, stride=PATCH)
-        else:
-            raise ValueError(f"size is {size!r}; use 'compact' or 'paper'")
         self.cell = PATCH if size == "compact" else 1
         self.positions = nn.Parameter(torch.zeros(1, TOKEN_WIDTH, POSITION_GRID, POSITION_GRID))
         self.mamba = BidirectionalMamba(TOKEN_WIDTH)

@@ -14,7 +14,7 @@ def solve_in_pairs(decay: Tensor, drive: Tensor) -> Tensor:
     """
     length = int(drive.shape[0])
     if length == 1:
-        return drive
+        return drive + 0 * decay  # The decay acts on an empty state, but must still get a gradient.
     if length % 2:
         decay, drive = torch.cat((decay, decay[:1])), torch.cat((drive, drive[:1]))
     first_decay, second_decay = decay.reshape(-1, 2, *decay.shape[1:]).unbind(1)

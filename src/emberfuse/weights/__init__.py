@@ -53,10 +53,15 @@ def is_graph(path: Path) -> bool:
     return path.suffix.lower() == ".onnx"
 
 
-def read_header(path: Path) -> Header:
-    """The header of a safetensors file or an exported graph."""
+def require_file(path: Path) -> None:
+    """Refuse a path that names no file."""
     if not path.is_file():
         raise InputError(f"{path}: no such weights file. Check the path")
+
+
+def read_header(path: Path) -> Header:
+    """The header of a safetensors file or an exported graph."""
+    require_file(path)
     if is_graph(path):
         from emberfuse.weights.graph_file import open_session
 
@@ -65,7 +70,9 @@ def read_header(path: Path) -> Header:
         with safe_open(path, "numpy") as file:
             return Header.from_metadata(file.metadata() or {}, path)
     except (SafetensorError, OSError) as error:
-        raise InputError(f"{path}: is not a whole safetensors file ({error}). Use a run's weights.safetensors") from None
+        raise InputError(
+            f"{path}: is not a whole safetensors file ({error}). Use a run's weights.safetensors"
+        ) from None
 
 
 def require_method(header: Header, method: str, path: Path) -> None:

@@ -20,9 +20,12 @@ def load_network(method: str, network_class: str, path: Path) -> nn.Module:
     """Build `module:Class` with the settings in the file, and give it the file's tensors, in evaluation mode."""
     header = read_header(path)
     require_method(header, method, path)
+    tensors = safetensors.torch.load_file(path)
+    if not all(tensor.isfinite().all() for tensor in tensors.values()):
+        raise InputError(f"{path}: holds weights that are not finite. Use an earlier checkpoint of the run")
     try:
         network = resolve_name(network_class)(**header.settings)
-        network.load_state_dict(safetensors.torch.load_file(path))
+        network.load_state_dict(tensors)
     except (TypeError, ValueError, RuntimeError):
         raise InputError(f"{path}: its settings or tensors do not fit the {method!r} network. Train it again") from None
     return network.eval()

@@ -1,0 +1,47 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+BENCHMARKS := $(sort $(wildcard experiments/*_speed))
+
+.PHONY: demo test lint install browser graphs bench
+
+demo: $(VENV)/base.installed  ## Draw a night scene and fuse it. Installs no PyTorch.
+	$(BIN)/emberfuse demo --overwrite
+
+test: install browser  ## Run the tests.
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+lint: install  ## Run ruff, mypy and the check that imports point down.
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+graphs: install  ## Derive the shipped ONNX graphs from the shipped weights.
+	$(BIN)/python -m emberfuse.pipeline.exporting
+
+bench: install  ## Run the speed benchmarks, and rewrite their tables. Use a quiet machine.
+	$(INSTALL) --editable ".[bench]"
+	for benchmark in $(subst /,.,$(BENCHMARKS)); do $(BIN)/python -m $$benchmark.run || exit; done
+
+install: $(VENV)/all.installed  ## Install everything that this machine can run.
+
+browser:
+	@command -v chromium >/dev/null \
+		|| (apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium >/dev/null) \
+		|| echo "Install chromium to run the report's browser tests. Without it they are skipped."
+
+$(VENV)/base.installed: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable .
+	touch $@
+
+# The fused kernels build against the installed PyTorch, and only with the CUDA compiler and a card.
+$(VENV)/all.installed: $(VENV)/base.installed
+	$(INSTALL) --editable ".[dev]"
+	@if command -v nvcc >/dev/null && $(BIN)/python -c "import torch; exit(not torch.cuda.is_available())"; then \
+		$(INSTALL) "setuptools>=77" wheel ninja packaging && $(INSTALL) --no-build-isolation --editable ".[cuda]" \
+		|| echo "The fused CUDA kernels did not build, so the portable scan will run."; \
+	fi
+	touch $@

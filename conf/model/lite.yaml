@@ -1,0 +1,3 @@
+method: lite
+settings:
+  context: scan  # or mean

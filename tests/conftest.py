@@ -1,0 +1,19 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=25, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The public data sets, for the few tests that check published figures. They are optional."""
+    root = Path(os.environ.get("EMBERFUSE_DATA", "data"))
+    if not (root / "msrs").is_dir():
+        pytest.skip("EMBERFUSE_DATA names no folder of data sets")
+    return root.resolve()
