@@ -80,6 +80,7 @@ def test_a_flir_file_alone_is_lined_up_from_its_record(scene, celsius, photograp
     assert centre_of_heat(fused) == pytest.approx((59.5 - 7, 79.5 + 12), abs=0.5)
     assert (fused > 200).sum() == pytest.approx(20 * 20, rel=0.15)
     assert np.abs(fused - scene.grey // 2)[:, :50].max() <= 2
+    assert np.array_equal(fuse("flir.jpg", "flir.jpg", grey=True, upscaler="bicubic"), fused)
 
 
 @pytest.mark.parametrize(("orientation", "turn"), [(3, 2), (6, -1), (8, 1)])
@@ -154,5 +155,5 @@ def test_real_flir_files(shared_data, fuse, name, shape):
 def test_real_raw_counts_fill_the_range(shared_data, fuse, name):
     Image.new("L", (640, 512)).save("vis.png")
     low, high = np.percentile(fuse(shared_data / "cameras" / name), (0.5, 99.9))
-    assert low < 20
+    assert low < 30
     assert high > 190

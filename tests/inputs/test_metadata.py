@@ -58,6 +58,16 @@ def test_a_grey_picture_gets_no_colour_profile(fuse_files):
         assert "icc_profile" not in saved.info
 
 
+def test_a_tag_of_the_wrong_type_is_dropped_alone(fuse_files):
+    content = Path("drone.jpg").read_bytes()
+    make_as_text, make_as_float = b"\x01\x0f\x00\x02\0\0\0\x04", b"\x01\x0f\x00\x0b\0\0\0\x01"
+    assert make_as_text in content
+    Path("odd.jpg").write_bytes(content.replace(make_as_text, make_as_float))
+    assert fuse_files("ir.png", "odd.jpg", "out.jpg") == []
+    with Image.open("out.jpg") as saved:
+        assert set(saved.getexif()) == {IFD.Exif, IFD.GPSInfo}
+
+
 def test_xmp_that_cannot_be_cleaned_is_left_out(scene, fuse_files):
     Image.fromarray(scene.vis).save("broken.jpg", xmp=b"<aux:SerialNumber>SECRET")
     assert fuse_files("ir.png", "broken.jpg", "out.jpg") == []

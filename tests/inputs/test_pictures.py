@@ -284,6 +284,15 @@ def test_a_cut_file_is_refused(scene, refusal, name, kept):
     assert name in refusal(vis=name)
 
 
+def test_a_cut_jpeg_that_was_closed_again_is_refused_but_a_grey_corner_is_not(scene, refusal, fuse):
+    scene.vis[-24:] = 128
+    Image.fromarray(scene.vis).save("whole.jpg")
+    content = Path("whole.jpg").read_bytes()
+    Path("closed.jpg").write_bytes(content[: len(content) // 2] + content[-2:])
+    assert "closed.jpg: is damaged or cut short" in refusal(vis="closed.jpg")
+    assert (fuse(vis="whole.jpg")[-1, -1] == 128).all()
+
+
 def test_what_is_no_picture_is_refused(scene, refusal):
     Path("notes.png").write_text("not a picture")
     np.save("objects.npy", np.array([{}]), allow_pickle=True)

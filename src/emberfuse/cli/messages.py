@@ -1,5 +1,6 @@
 """What the command line says on standard error, and its exit status."""
 
+import logging
 import os
 import sys
 import warnings
@@ -24,6 +25,8 @@ class OneLineErrors(click.Group):
         # The readers' own complaints about a damaged file would only repeat our refusal.
         os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
         warnings.filterwarnings("ignore", module=r"PIL\.|flyr\.")
+        for reader in ("PIL", "tifffile"):
+            logging.getLogger(reader).setLevel(logging.CRITICAL)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
@@ -31,6 +34,9 @@ class OneLineErrors(click.Group):
         except (EmberfuseError, OSError) as error:
             say(f"Error: {error}")
             ctx.exit(WRONG_CALL if isinstance(error, UsageError) else SOME_FAILED)
+        except MemoryError:
+            say("Error: out of memory. Close other programs, or try --threads 1")
+            ctx.exit(SOME_FAILED)
         except KeyboardInterrupt:
             say("Interrupted. Finished files are kept, and none is half-written.")
             ctx.exit(INTERRUPTED)

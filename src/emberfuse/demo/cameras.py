@@ -17,9 +17,9 @@ def visible_camera(colour: np.ndarray, glow: np.ndarray, rng: np.random.Generato
         lamplight += (
             np.exp(-np.square((x - lamp_x) / (14 + 0.42 * drop))) * np.minimum(drop / 12, 1) * np.exp(-drop / 420)
         )
-    light = np.float32([0.2, 0.23, 0.34]) + lamplight[..., None] * np.float32([1.05, 0.82, 0.45])
+    light = np.array([0.2, 0.23, 0.34], np.float32) + lamplight[..., None] * np.array([1.05, 0.82, 0.45], np.float32)
     light += 1.6 * cv2.blur(cv2.blur(glow, (45, 45)), (45, 45))
-    haze = 0.45 * cv2.GaussianBlur(glow, (0, 0), 4) + lamplight[..., None] * np.float32([0.07, 0.055, 0.025])
+    haze = 0.45 * cv2.GaussianBlur(glow, (0, 0), 4) + lamplight[..., None] * np.array([0.07, 0.055, 0.025], np.float32)
     return _expose(colour * light * (1 + 0.05 * _mottle(rng, 0.8))[..., None] + glow + haze * (1 - glow), rng)
 
 

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from emberfuse.prepare.planes import to_plane
+
 WIDTH, HEIGHT = 640, 480
 _OVERSAMPLING = 2
 
@@ -54,4 +56,4 @@ class Canvas:
 
     def layers(self) -> list[NDArray[np.float32]]:
         """Colour, glow and heat, from 0 to 1."""
-        return [np.asarray(layer.reduce(_OVERSAMPLING), np.float32) / 255 for layer in self._layers]
+        return [to_plane(np.asarray(layer.reduce(_OVERSAMPLING))) for layer in self._layers]

@@ -22,7 +22,9 @@ from emberfuse.io.thermal import is_flir
 
 def pair_card(card: Path, exclude: Iterable[Path] = ()) -> Pairing:
     """Give each thermal file its photograph. Photographs that no thermal file belongs to are left alone."""
-    flir_files, thermal_files, photographs, problems = defaultdict(list), [], [], []
+    thermal_files: list[Path] = []
+    photographs: list[Path] = []
+    flir_files, problems = defaultdict(list), []
     for path in list_pictures(card, exclude):
         try:
             if _is_flir_file(path):
@@ -32,7 +34,7 @@ def pair_card(card: Path, exclude: Iterable[Path] = ()) -> Pairing:
         except InputError as error:
             problems.append(str(error))
 
-    pairing, lone_thermal_files, _ = pair_files(card, thermal_files, card, photographs)
+    pairing, lone_thermal_files, lone_photographs = pair_files(card, thermal_files, card, photographs)
     for name, paths in flir_files.items():
         if len(paths) == 1:
             pairing.pairs.append(FilePair(name, paths[0], None))
@@ -46,6 +48,10 @@ def pair_card(card: Path, exclude: Iterable[Path] = ()) -> Pairing:
         found = f"only pictures such as {photographs[0].relative_to(card)}" if photographs else "no pictures"
         raise InputError(
             f"No pairs: {card} has no FLIR or DJI thermal file, {found}. Give the visible folder with --vis"
+        )
+    if lone_photographs:
+        pairing.note = (
+            f"Left alone, as no thermal file's photograph: {lone_photographs[0]} ({len(lone_photographs)} in all)."
         )
     pairing.pairs.sort(key=lambda pair: natural_key(pair.name))
     return pairing

@@ -5,13 +5,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from emberfuse.errors import InputError
 from emberfuse.io.metadata import Metadata, read_metadata
@@ -92,7 +93,7 @@ def refusing_damage(name: str | Path) -> Iterator[None]:
     """Turn whatever a reader raises into a refusal. Decoders fail on damaged files in too many ways to list."""
     try:
         yield
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except FileNotFoundError:
         raise InputError(f"{name}: no such file. Check the path") from None
@@ -105,7 +106,7 @@ def refusing_damage(name: str | Path) -> Iterator[None]:
         raise InputError(f"{name}: is damaged or cut short ({cause}). Copy or export it again") from error
 
 
-def open_header(path: Path) -> Image.Image:
+def open_header(path: Path | BytesIO) -> ImageFile.ImageFile:
     """Open a file without decoding it, whatever its size: the limit is ours to apply, and ours is higher."""
     with _pillow_limit_lock:
         limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
@@ -171,7 +172,10 @@ def _read_file(path: Path, max_megapixels: float) -> Picture:
             return Picture(_read_tiff(path, max_megapixels), str(path), read_metadata(image))
         if image.format == "PPM" or (image.format == "PNG" and ";16" in str(image.tile[0].args)):
             return _from_image(image, _decode_with_opencv(image, path), str(path))
-        return _from_image(image, _decode_with_pillow(image), str(path))
+        decoded = _decode_with_pillow(image)
+        if image.format == "JPEG" and _jpeg_ends_early(decoded, path):
+            raise ValueError("the pixels are incomplete")
+        return _from_image(image, decoded, str(path))
 
 
 def _from_image(image: Image.Image, decoded: np.ndarray, name: str) -> Picture:
@@ -196,6 +200,18 @@ def _decode_with_opencv(image: Image.Image, path: Path) -> np.ndarray:
     if pixels is None:
         raise ValueError("the pixels are incomplete")
     return pixels if pixels.ndim == 2 else pixels[..., ::-1]
+
+
+def _jpeg_ends_early(decoded: np.ndarray, path: Path) -> bool:
+    """Recovery tools close a cut JPEG with an end mark, and the decoder then fills the rest with mid grey.
+
+    A whole picture that happens to end in that grey ignores bytes put before the mark; a cut one reads them as pixels.
+    """
+    if (decoded[-1, -1] != 128).any():
+        return False
+    content, end_mark, _ = path.read_bytes().rpartition(b"\xff\xd9")
+    with open_header(BytesIO(content + b"\x55" * 32 + end_mark)) as extended:
+        return not np.array_equal(_decode_with_pillow(extended), decoded)
 
 
 def _pillow_reads_tiff(image: Image.Image) -> bool:

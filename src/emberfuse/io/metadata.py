@@ -1,6 +1,7 @@
 """Carry a picture's time, place, gimbal angles and colour profile over to the result, and nothing that is stale."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -58,8 +59,10 @@ class Metadata:
     def exif_block(self) -> bytes:
         """The EXIF of an upright picture with no thumbnail. It is empty if there is nothing to say."""
         block = Image.Exif()
-        block.update(self.main)
-        block.update({tag: values for tag, values in ((IFD.Exif, self.exif), (IFD.GPSInfo, self.gps)) if values})
+        block.update(_writable(self.main))
+        for directory, tags in ((IFD.Exif, self.exif), (IFD.GPSInfo, self.gps)):
+            if kept := _writable(tags, directory):
+                block[directory] = kept
         return block.tobytes() if block else b""
 
     def xmp_packet(self) -> bytes:
@@ -91,6 +94,18 @@ def read_metadata(image: Image.Image) -> Metadata | None:
         profile=image.info.get("icc_profile") or b"",
     )
     return metadata if any(vars(metadata).values()) else None
+
+
+def _writable(tags: dict[int, Any], directory: int | None = None) -> dict[int, Any]:
+    """Some cameras give a tag the wrong type. Pillow reads that, then fails in one of many ways to write it."""
+    kept = {}
+    for tag, value in tags.items():
+        trial = Image.Exif()
+        with suppress(Exception):
+            trial.update({tag: value} if directory is None else {directory: {tag: value}})
+            trial.tobytes()
+            kept[tag] = value
+    return kept
 
 
 def _drop_stale_properties(element: "Element") -> None:

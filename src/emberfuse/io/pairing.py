@@ -43,6 +43,8 @@ class Pairing:
 
     pairs: list[FilePair] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    note: str | None = None
+    """A line about files that were passed over on purpose."""
 
 
 def natural_key(name: str | Path) -> list[str | int]:

@@ -47,7 +47,7 @@ def fuse_folders(
         folder.write(picture, content, origin)
         return Report(written=1, kept_location=kept_location)
 
-    total = Report(problems=pairing.problems)
+    total = Report(problems=pairing.problems, note=pairing.note)
     for report in progress(map_in_threads(fuse_one, pairing.pairs, workers), len(pairing.pairs)):
         total.add(report)
     folder.tidy()

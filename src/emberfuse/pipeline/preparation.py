@@ -125,7 +125,7 @@ class Preparer:
             limits = limits[0] + ZERO_CELSIUS, limits[1] + ZERO_CELSIUS
         if limits is None:
             return estimate_tone(luma(pixels), self.options.black_hot)
-        return fixed_tone(*limits, self.options.black_hot)
+        return fixed_tone(limits[0], limits[1], self.options.black_hot)
 
     def _estimate_view(self, sources: Sources, values: Estimates) -> InfraredView | None:
         shapes = sources.ir.shape, sources.vis.shape

@@ -1,6 +1,8 @@
 """From what the user gave to two arrays."""
 
+import os
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -28,6 +30,8 @@ class Sources:
 def read_sources(ir: Source, vis: Source | None, options: Options) -> Sources:
     """Read both. Without `vis`, the infrared file must hold a photograph."""
     infrared = read_infrared(ir, options.max_megapixels)
+    if infrared.photograph is not None and isinstance(vis, str | os.PathLike) and Path(vis) == Path(infrared.name):
+        vis = None  # The picture on top of a FLIR file is its thermal rendering, not its photograph.
     visible = infrared.photograph if vis is None else read_in_rgb(vis, options, "the visible picture")
     if visible is None:
         raise InputError(f"{infrared.name}: has no embedded photograph. Give the visible picture with --vis")

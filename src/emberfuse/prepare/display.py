@@ -1,6 +1,7 @@
 """Ways to show the result: the balance between the sources, and heat as colour with its scale."""
 
 import math
+from functools import partial
 
 import cv2
 import numpy as np
@@ -24,7 +25,8 @@ def shift_balance(fused: Plane, pair: Pair, balance: float) -> Plane:
     """Move the fused plane towards the infrared (up to 1) or the visible (down to -1)."""
     if balance == 0:
         return fused
-    return cv2.addWeighted(fused, 1 - abs(balance), pair.ir if balance > 0 else pair.vis, abs(balance), 0)
+    source = pair.ir if balance > 0 else pair.vis
+    return np.asarray(cv2.addWeighted(fused, 1 - abs(balance), source, abs(balance), 0))
 
 
 def tint_warm_parts(picture: Levels, ir: Plane) -> None:
@@ -35,7 +37,9 @@ def tint_warm_parts(picture: Levels, ir: Plane) -> None:
         heat = to_levels(ir[rows])
         colours = cv2.applyColorMap(heat, palette_colours(_HEAT_COLOURS)[:, None])
         detail = cv2.addWeighted(brightness[rows], 1, surroundings[rows], -1, 128)
-        lay_over(picture[rows], cv2.addWeighted(colours, 1, as_rgb(detail), 1, -128), cv2.LUT(heat, _OPACITY))
+        lay_over(
+            picture[rows], cv2.addWeighted(colours, 1, as_rgb(detail), 1, -128), np.asarray(cv2.LUT(heat, _OPACITY))
+        )
 
 
 def estimate_zero_celsius(ir: Pixels) -> float | None:
@@ -66,14 +70,14 @@ def draw_colour_bar(picture: Levels, tone: Tone, zero_celsius: float) -> None:
 
     draw, font, line = ImageDraw.Draw(margin), ImageFont.load_default(unit), max(1, unit // 10)
     draw.rectangle((left, top, left + unit, top + length), outline="white", width=line)
-    lettering = {"font": font, "fill": "white", "stroke_width": line, "stroke_fill": "black"}
-    draw.text((left + unit, top - unit * 0.7), "°C", anchor="rs", **lettering)
+    write = partial(draw.text, font=font, fill="white", stroke_width=line, stroke_fill="black")
+    write((left + unit, top - unit * 0.7), "°C", anchor="rs")
     last_row = -math.inf
     for celsius, level in _ticks(tone, zero_celsius):
         row = top + (1 - level) * length
         if row - last_row > 1.2 * unit:
             draw.line((left - unit / 4, row, left + unit / 4, row), fill="white", width=line)
-            draw.text((left - unit / 2, row), f"{celsius:g}", anchor="rm", **lettering)
+            write((left - unit / 2, row), f"{celsius:g}", anchor="rm")
             last_row = row
     picture[:, -margin.width :] = margin
 

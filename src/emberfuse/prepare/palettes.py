@@ -79,7 +79,7 @@ def _is_tinted_grey(pixels: Pixels) -> bool:
         return False
     brightness = np.stack([colours.mean(axis=1), np.ones(len(colours))], axis=1)
     tinted = brightness @ np.linalg.lstsq(brightness[weak], colours[weak])[0]
-    return np.mean(_colourfulness(colours - tinted) > _FAINT * 0.75) < _CAPTION_SHARE
+    return bool(np.mean(_colourfulness(colours - tinted) > _FAINT * 0.75) < _CAPTION_SHARE)
 
 
 def _colourfulness(colours: np.ndarray) -> np.ndarray:

@@ -38,13 +38,12 @@ def fuse_reduced(
 def _halve(plane: Plane) -> Plane:
     """Without the blur, aliasing costs up to 0.03 of Qabf. `cv2.pyrDown` would shift the picture by half a pixel."""
     height, width = plane.shape
-    return cv2.resize(
-        cv2.GaussianBlur(plane, (3, 3), 0), ((width + 1) // 2, (height + 1) // 2), interpolation=cv2.INTER_AREA
-    )
+    blurred = cv2.GaussianBlur(plane, (3, 3), 0)
+    return np.asarray(cv2.resize(blurred, ((width + 1) // 2, (height + 1) // 2), interpolation=cv2.INTER_AREA))
 
 
 def _enlarge(plane: Plane, like: Plane) -> Plane:
-    return cv2.resize(plane, like.shape[::-1], interpolation=cv2.INTER_LINEAR)
+    return np.asarray(cv2.resize(plane, like.shape[::-1], interpolation=cv2.INTER_LINEAR))
 
 
 def _detail(plane: Plane, halved: Plane) -> Plane:
@@ -57,4 +56,5 @@ def _stronger(detail: Plane, rival: Plane) -> Plane:
     lead = np.abs(rival)
     for rows in strips(lead):
         lead[rows] -= np.abs(detail[rows])
-    return cv2.copyTo(rival, (cv2.blur(lead, _NEIGHBOURHOOD, dst=lead) > 0).view(np.uint8), detail)
+    cv2.copyTo(rival, (cv2.blur(lead, _NEIGHBOURHOOD, dst=lead) > 0).view(np.uint8), detail)
+    return detail
