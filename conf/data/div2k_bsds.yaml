@@ -2,6 +2,7 @@
 _target_: emberfuse.training.data.upscaling.UpscalingModule
 scale: ${scale}
 root: ${oc.env:EMBERFUSE_DATA,data}
+download: true # the sets whose folders are absent or empty: DIV2K is 3.5 GB, MS-COCO 13 GB
 photographs: [div2k, bsds500] # folders of root; any other name takes every picture in that folder
 bsds_splits: [train, val, test]
 held_out: 100

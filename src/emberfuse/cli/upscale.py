@@ -13,7 +13,7 @@ from emberfuse.options import Options
 
 @click.command()
 @click.argument("path", type=flags.PATH)
-@flags.output("The picture to write or, for a folder, the folder.")
+@flags.output("The file to write or, for a folder, the folder.")
 @click.option("--scale", type=click.IntRange(2, 4), default=4, metavar="2|3|4", show_default=True)
 @click.option("--blur", type=float, help="The picture's blur, as σ in upscaled pixels.  [default: automatic]")
 @click.option("--noise", type=float, help="The picture's noise, as σ in its own unit.  [default: estimated]")
@@ -22,7 +22,7 @@ from emberfuse.options import Options
 @flags.hardware
 @flags.max_megapixels
 def upscale(path: Path, output: Path, scale: int, overwrite: bool, **settings: Any) -> None:
-    """Upscale a thermal picture, or a folder of them, with MDSNet.
+    """Upscale a thermal picture, a folder of them or a video with MDSNet.
 
     16-bit and float pictures keep their unit and precision, and a radiometric JPEG gives its raw array. A folder
     gives PNG files, or TIFF for floats.

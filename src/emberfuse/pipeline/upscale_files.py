@@ -1,22 +1,26 @@
-"""Upscale a file into a file, or a folder into a folder. A rerun on a folder does only what is missing."""
+"""Upscale a picture, a video or a folder into one of its kind. A rerun on a folder does only what is missing."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
 from emberfuse.errors import InputError
+from emberfuse.io.images import Pixels, Source, read_picture
 from emberfuse.io.ledger import OutputFolder, digest_files
 from emberfuse.io.pairing import list_pictures, name_in
 from emberfuse.io.safe_write import check_output
 from emberfuse.io.thermal import read_infrared
+from emberfuse.io.video import is_video
 from emberfuse.io.writing import check_format, encode_picture, write_picture
 from emberfuse.options import Options
 from emberfuse.pipeline.files import Report, ShowProgress, settings_files
 from emberfuse.pipeline.folders import check_output_folder
 from emberfuse.pipeline.upscaling import upscale_picture
+from emberfuse.pipeline.workers import usable_cores
 from emberfuse.prepare.upscale import check_settings
 
 
@@ -25,14 +29,39 @@ def upscale_paths(
 ) -> Report:
     """A folder gives `output/<stem>.png`, or `.tiff` for floats. Pictures that fail are listed, and the rest done."""
     check_settings(scale, options.blur, options.noise)
-    if not path.is_dir():
+    if path.is_dir():
+        return _upscale_folder(path, output, scale, options, overwrite, progress)
+    check_output(output, (path, *settings_files(options)), overwrite)
+    if is_video(path):
+        _upscale_video(path, output, scale, options, progress)
+    else:
         check_format(output)
-        check_output(output, (path, *settings_files(options)), overwrite)
         source = read_infrared(path, options.max_megapixels)
         check_format(output, source.pixels.dtype)
-        write_picture(output, upscale_picture(source, scale, options, source.pixels.dtype))
-        return Report(written=1)
+        write_picture(output, upscale_picture(source, scale, options))
+    return Report(written=1)
 
+
+def _upscale_video(path: Path, output: Path, scale: int, options: Options, progress: ShowProgress) -> None:
+    from emberfuse.io.video.reading import VideoFile  # A picture starts sooner without PyAV.
+    from emberfuse.io.video.writing import check_video_format, write_video
+
+    def upscale_frame(frame: Source) -> Pixels:
+        source = read_picture(frame, role=str(path))
+        if source.pixels.dtype != np.uint8:
+            raise InputError(f"{path}: has over 8 bits, which a video would lose. Upscale its frames as a folder")
+        return upscale_picture(source, scale, options)
+
+    check_video_format(output)
+    clip = VideoFile(path, options.max_megapixels, keep_depth=True)
+    with closing(clip.frames()) as frames:
+        upscaled = ((frame.time, upscale_frame(frame.load())) for frame in frames)
+        write_video(output, progress(upscaled, len(clip.times)), clip, clip.length, options.threads or usable_cores())
+
+
+def _upscale_folder(
+    path: Path, output: Path, scale: int, options: Options, overwrite: bool, progress: ShowProgress
+) -> Report:
     check_output_folder(output, [path])
     files_by_name = defaultdict(list)
     for file in list_pictures(path, exclude=[output]):
@@ -61,7 +90,7 @@ def _upscale_each(
         origin = recipe + digest_files(files)
         if folder.is_up_to_date(output, origin):
             return Report(up_to_date=1)
-        content = encode_picture(output, upscale_picture(source, scale, options, source.pixels.dtype))
+        content = encode_picture(output, upscale_picture(source, scale, options))
         folder.write(output, content, origin)
         return Report(written=1)
 

@@ -47,13 +47,12 @@ def upscale(
     )
     check_settings(scale, blur, noise)
     source = read_infrared(picture, max_megapixels)
-    is_numeric_array = isinstance(picture, np.ndarray) and picture.dtype.kind != "b"
-    dtype = picture.dtype if is_numeric_array else source.pixels.dtype
+    dtype = picture.dtype if isinstance(picture, np.ndarray) and picture.dtype.kind != "b" else None
     return upscale_picture(source, int(scale), options, dtype)
 
 
-def upscale_picture(source: Picture, scale: int, options: Options, dtype: np.dtype) -> NDArray[Any]:
-    """Upscale a picture that has been read, into an array of `dtype`."""
+def upscale_picture(source: Picture, scale: int, options: Options, dtype: np.dtype | None = None) -> NDArray[Any]:
+    """Upscale a picture that has been read, into an array of `dtype` or else of its own type."""
     megapixels = source.shape[0] * source.shape[1] * scale**2 / 1e6
     if megapixels > options.max_megapixels:
         raise InputError(
@@ -64,6 +63,8 @@ def upscale_picture(source: Picture, scale: int, options: Options, dtype: np.dty
     large = _upscale_values(_fill(source.pixels, gaps) if gaps.any() else source.pixels, scale, options)
     if gaps.any():
         large[gaps.repeat(scale, axis=0).repeat(scale, axis=1)] = np.nan
+    if dtype is None:
+        dtype = source.pixels.dtype
     if dtype.kind != "f":
         np.clip(np.rint(large, out=large), np.iinfo(dtype).min, np.iinfo(dtype).max, out=large)
     return large.astype(dtype, copy=False)

@@ -56,7 +56,7 @@ def enlarge(
     check_settings(scale, blur, noise)
     noise = estimate_noise(plane) if noise is None else noise / 255
     if blur is None:
-        blur = default_blur(scale)
+        blur = default_blur(scale, noise)
     return open_upscaler(scale, weights, device, threads)(plane, blur, min(noise, MAX_NOISE / 255))
 
 

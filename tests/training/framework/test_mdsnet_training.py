@@ -9,6 +9,7 @@ from emberfuse.training.data.upscaling import UpscalingModule
 from emberfuse.weights import read_header
 
 TINY = "model.settings.width=16 model.settings.depth=3 data.crop=12 data.batch_size=8 data.held_out=2"
+TINY += " data.download=false"
 
 
 @pytest.fixture(scope="module")

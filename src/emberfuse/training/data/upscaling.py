@@ -7,6 +7,7 @@ import numpy as np
 
 from emberfuse.classical.degradation import crop_to_multiple
 from emberfuse.errors import InputError
+from emberfuse.evaluation.download import download_if_absent
 from emberfuse.networks.blur_kernels import NO_BLUR, gaussian_kernel
 from emberfuse.prepare.planes import to_plane
 from emberfuse.training.data.cache import Decoded
@@ -43,6 +44,7 @@ class UpscalingModule(SampleModule):
         batch_size: int = 8,
         seed: int = 0,
         workers: int | None = None,
+        download: bool = False,
     ) -> None:
         super().__init__(batch_size, seed, workers)
         self.scale = scale
@@ -51,14 +53,18 @@ class UpscalingModule(SampleModule):
         self.degradations = degradations
         self.held_out = held_out
         self.shares = {name: share for name, share in (thermal or {}).items() if share > 0}
-        self.thermal = [PairSource(name, self.root / name) for name in self.shares]
+        self.thermal = [PairSource(name, self.root / name, download=download) for name in self.shares]
         self.bsds_splits = bsds_splits
         self.side = crop * scale
         self.zooms = zooms
         self.val_pairs = val_pairs
+        self.download = download
         self.trained_on = (*photographs, *self.shares)
 
     def load(self) -> None:
+        if self.download:
+            for name in self.photographs:
+                download_if_absent(name, self.root / name)
         paths = [path for name in self.photographs for path in list_photo_set(name, self.root / name, self.bsds_splits)]
         if len(paths) <= self.held_out:
             raise InputError(f"{self.root}: has {len(paths)} photographs, so lower data.held_out from {self.held_out}")
