@@ -37,6 +37,7 @@ def surroundings(tmp_path, monkeypatch, write_pairs):
     write_pairs(tmp_path / "data/msrs/test", NAMES)
     write_pairs(tmp_path / "data/tno", ["1", "2"])
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("emberfuse.evaluation.download.ARCHIVES", {})
     blend = methods.Method("blend", "", network=f"{__name__}:Blend", max_pixels=100)
     monkeypatch.setattr(methods, "BUILT_IN", (*methods.BUILT_IN, blend))
     monkeypatch.setattr(logging.getLogger(), "handlers", [])
@@ -141,6 +142,13 @@ def test_across_resolutions_both_references_are_scored(evaluate, tmp_path):
 def test_a_wrong_setting_is_refused_in_one_line(evaluate, wrong, capfd):
     assert evaluate(f"method=max {wrong}", status=2) is None
     assert "Traceback" not in capfd.readouterr().err
+
+
+def test_a_pair_too_large_to_fuse_unreduced_is_refused(evaluate, tmp_path, monkeypatch, capfd):
+    write_run(tmp_path / "a", 0.5)
+    monkeypatch.setattr("emberfuse.evaluation.rows.MOST_PIXELS", 48 * 64 - 1)
+    assert [line["method"] for line in evaluate("method=a", status=1)] == ["max"]
+    assert "too many for blend" in capfd.readouterr().err
 
 
 def test_an_earlier_result_is_never_replaced(evaluate):

@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import matplotlib
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from emberfuse.io.safe_write import atomic_write
 from emberfuse.metrics import Grey
+from emberfuse.prepare.planes import as_rgb
 
 PAGE_WIDTH = 7.16
 """In inches, as all lengths here: the text width of a two-column journal."""
@@ -72,11 +73,12 @@ def save_figure(scenes: Sequence[Scene], paths: Iterable[Path]) -> None:
     """Draw the scenes one below the other, and save them in the format of each path's suffix."""
     figure = _draw(scenes)
     # Journals refuse Type 3 fonts, which are the default.
-    with matplotlib.rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
+    with matplotlib.rc_context({"pdf.fonttype": 42, "pdf.compression": 1}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         for path in paths:
             with atomic_write(path) as partial:
-                figure.savefig(partial, dpi=DOTS_PER_INCH)
+                quick_png: dict[str, Any] = {"pil_kwargs": {"compress_level": 1}} if path.suffix == ".png" else {}
+                figure.savefig(partial, dpi=DOTS_PER_INCH, **quick_png)
 
 
 def _draw(scenes: Sequence[Scene]) -> Figure:
@@ -103,7 +105,7 @@ def _draw_cell(figure: Figure, place: Bbox, label: str, picture: NDArray[np.uint
     inset_width, inset_height = (place.width - GAP / 2) / 2, (place.y1 - floor - GAP) / 3
     whole = _show(figure, picture, Bbox.from_extents(place.x0, floor + inset_height + GAP / 2, place.x1, place.y1))
     for box, colour, left in zip(boxes, BOX_COLOURS, (place.x0, place.x1 - inset_width), strict=False):
-        corner = (box.left - 0.5, box.top - 0.5)
+        corner = (box.left, box.top)
         whole.add_patch(Rectangle(corner, box.width, box.height, fill=False, edgecolor=colour, linewidth=0.6))
         detail = picture[box.top : box.top + box.height, box.left : box.left + box.width]
         inset = _show(figure, detail, Bbox.from_bounds(left, floor, inset_width, inset_height))
@@ -118,7 +120,11 @@ def _draw_cell(figure: Figure, place: Bbox, label: str, picture: NDArray[np.uint
 def _show(figure: Figure, picture: NDArray[np.uint8], place: Bbox) -> Axes:
     page_width, page_height = figure.get_size_inches()
     axes = figure.add_axes(place.transformed(Affine2D().scale(1 / page_width, 1 / page_height)).bounds)
-    axes.imshow(picture, cmap="gray", vmin=0, vmax=255)
+    height, width = picture.shape[:2]
+    # Matplotlib's own smoothing is many times slower. Small pictures keep their pixels, in the PDF too.
+    share = min(DOTS_PER_INCH * place.width / width, DOTS_PER_INCH * place.height / height, 1)
+    fitted = cv2.resize(picture, (math.ceil(width * share), math.ceil(height * share)), interpolation=cv2.INTER_AREA)
+    axes.imshow(as_rgb(fitted), interpolation="none", extent=(0, width, height, 0))
     axes.set(xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
     return axes

@@ -20,6 +20,8 @@ from emberfuse.weights import SHIPPED, read_header
 
 BASELINE = "max"
 """Stands in every table, since it beats most published networks on several metrics."""
+MOST_PIXELS = 2048 * 2048
+"""For methods that would otherwise reduce a large pair. One 32-channel map of this size takes half a gigabyte."""
 
 
 class Row(Protocol):
@@ -54,6 +56,12 @@ class MethodRow:
         self._warm = False
 
     def picture(self, name: str, prepared: Prepared) -> tuple[Picture, float]:
+        method = self.fuser.method
+        if method.max_pixels is not None and prepared.luma.size > max(method.max_pixels, MOST_PIXELS):
+            raise InputError(
+                f"{name}: has {prepared.luma.size / 1e6:.1f} megapixels, too many for {method.name} to fuse unreduced. "
+                "Shrink the pair, or run `emberfuse fuse` and score its folder as another tool's"
+            )
         if not self._warm:
             self.fuser.render(prepared)
             self._warm = True

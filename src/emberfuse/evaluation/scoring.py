@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -15,18 +16,18 @@ from emberfuse.evaluation.datasets import PairFiles
 from emberfuse.evaluation.results import PEOPLE, SECONDS, Result, Trial
 from emberfuse.evaluation.rows import Row, evaluation_options
 from emberfuse.io.images import Picture, open_header, refusing_damage
+from emberfuse.io.pairing import FilePair
 from emberfuse.io.writing import write_picture
 from emberfuse.metrics import Scores, region_contrasts, score_planes
 from emberfuse.options import Options
 from emberfuse.pipeline.preparation import Prepared, Preparer
 from emberfuse.pipeline.scoring import planes_to_score
-from emberfuse.pipeline.workers import usable_cores
+from emberfuse.pipeline.workers import count_workers
 from emberfuse.prepare.planes import to_levels
 
 PERSON_CLASS = 2
 """In the masks of MSRS, whose names also end in D by day and in N by night."""
 TARGET_COLUMN_BY_ENDING = {"D": "TC day", "N": "TC night"}
-MOST_THREADS = 8
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,6 @@ class Scoring:
         source_folders: Sequence[Path] = (),
     ) -> None:
         self._preparer = Preparer(evaluation_options(options))
-        self._threads = min(options.threads or usable_cores(), MOST_THREADS)
         self._shrink, self._keys = shrink, keys
         self._folders, self._source_folders = folders or {}, source_folders
         self.results = {row: [Result(row.entrant, each) for each in trials_of(trial, shrink)] for row in rows}
@@ -69,24 +69,28 @@ class Scoring:
 
         Reading, scoring and saving use several threads, but rest while a method is timed.
         """
-        with ThreadPoolExecutor(self._threads) as pool:
-            for start in range(0, len(pairs), self._threads):
-                batch = pairs[start : start + self._threads]
-                reading = [pool.submit(self._read, files) for files in batch]
-                wait(reading)
-                made = []
-                for future in reading:
-                    with self._noting_failure():
-                        scene = future.result()
-                        for row in self.results:
-                            with self._noting_failure():
-                                made.append((row, scene, *row.picture(scene.name, scene.given)))
-                scoring = [pool.submit(self._score, *job) for job in made]
-                for (row, scene, *_), scored in zip(made, scoring, strict=True):
-                    with self._noting_failure():
-                        for result, scores in zip(self.results[row], scored.result(), strict=True):
-                            result.pairs[scene.name] = scores
+        workers = count_workers([FilePair(pair.name, pair.ir, pair.vis) for pair in pairs], self._preparer.options)
+        with ThreadPoolExecutor(workers) as pool:
+            for start in range(0, len(pairs), workers):
+                batch = pairs[start : start + workers]
+                self._run_batch(batch, pool)
                 yield from batch
+
+    def _run_batch(self, batch: Sequence[PairFiles], pool: ThreadPoolExecutor) -> None:
+        reading = [pool.submit(self._read, files) for files in batch]
+        wait(reading)
+        scenes, made = [], []
+        for future in reading:
+            with self._noting_failure():
+                scenes.append(future.result())
+        for scene, row in product(scenes, self.results):
+            with self._noting_failure():
+                made.append((row, scene, *row.picture(scene.name, scene.given)))
+        scoring = [pool.submit(self._score, *job) for job in made]
+        for (row, scene, *_), scored in zip(made, scoring, strict=True):
+            with self._noting_failure():
+                for result, scores in zip(self.results[row], scored.result(), strict=True):
+                    result.pairs[scene.name] = scores
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:

@@ -12,6 +12,7 @@ from emberfuse.evaluation.text_files import write_csv, write_text
 TABLE_FILES = ("table.csv", "table.md", "table.tex")
 COSTS = ("Parameters (M)", "Multiply-adds (G)", "Time (ms)")
 
+_LATEX_SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 _LATEX_SIGNS = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -57,7 +58,7 @@ def write_tables(results: Iterable[Result], folder: Path) -> list[Table]:
     csv_file, markdown_file, latex_file = (folder / name for name in TABLE_FILES)
     write_csv(csv_file, records(tables))
     write_text(markdown_file, "\n".join(f"{markdown(table)}\n{_markdown_intervals(table)}" for table in tables))
-    write_text(latex_file, "% Needs \\usepackage{booktabs,adjustbox}\n" + "\n".join(map(latex, tables)))
+    write_text(latex_file, "% Needs \\usepackage{booktabs,graphicx}\n" + "\n".join(map(latex, tables)))
     return tables
 
 
@@ -114,9 +115,9 @@ def latex(table: Table) -> str:
     header, *body = (" & ".join(row) + r" \\" for row in _grid(table, _LATEX))
     caption = _LATEX.escape(f"{title(table)}. {_notes(table, _LATEX)}")
     alignment = "l" + "r" * header.count(" & ")
-    opening = [r"\begin{table*}", r"\centering", rf"\caption{{{caption}}}", r"\begin{adjustbox}{max width=\linewidth}"]
+    opening = [r"\begin{table*}", r"\centering", rf"\caption{{{caption}}}", _LATEX_SHRINK_TO_FIT + "{%"]
     tabular = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *body, r"\bottomrule"]
-    return "\n".join([*opening, *tabular, r"\end{tabular}", r"\end{adjustbox}", r"\end{table*}", ""])
+    return "\n".join([*opening, *tabular, r"\end{tabular}}", r"\end{table*}", ""])
 
 
 def title(table: Table) -> str:

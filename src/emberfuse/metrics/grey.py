@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 Grey = NDArray[np.uint8]
 """An H×W plane on 0 to 255."""
 
-Map = NDArray[np.float32]
-"""A value for each pixel or window."""
+Map = NDArray[np.floating]
+"""A value for each pixel or window, in single precision."""
 
 BAND_PIXELS = 40_000
 """The maps of such a band stay in the cache, and their memory is reused instead of being paged in afresh."""

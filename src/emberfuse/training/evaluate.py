@@ -6,14 +6,13 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from hydra.core.hydra_config import HydraConfig
 from hydra.experimental.callback import Callback
-from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from tqdm import tqdm
 
 from emberfuse.errors import InputError, UsageError
 from emberfuse.evaluation.datasets import PairFiles, list_folder_pairs, list_pairs
+from emberfuse.evaluation.download import download_if_absent
 from emberfuse.evaluation.results import RESULT_FILE, Result, Trial, load_results
 from emberfuse.evaluation.rows import BASELINE, MethodRow, Row
 from emberfuse.evaluation.scoring import Scoring, trials_of
@@ -25,6 +24,7 @@ from emberfuse.options import Options
 from emberfuse.prepare.alignment import spread
 from emberfuse.training.entrants import choose_row, method_row
 from emberfuse.training.record import record_run
+from emberfuse.training.sweep import sweep_folder
 from emberfuse.training.tracking import tracked
 
 log = logging.getLogger(__name__)
@@ -44,13 +44,14 @@ def evaluate(cfg: DictConfig, output: Path) -> None:
     row = choose_row(options, config["label"], trial.data, pairs)
     record_run(config, output)
 
-    in_sweep = HydraConfig.initialized() and HydraConfig.get().mode == RunMode.MULTIRUN
-    root = Path(HydraConfig.get().sweep.dir) if in_sweep else output
+    root = sweep_folder() or output
     outputs = {row: output}
     baseline = method_row(replace(options, method=BASELINE, weights=None, settings=None))
     if baseline.entrant.recipe != row.entrant.recipe and not _is_scored(baseline, trial, config["shrink"], pairs, root):
         outputs[baseline] = output / BASELINE
-    pictures = {row: output / "pictures"} if config["save_pictures"] and isinstance(row, MethodRow) else {}
+    pictures: dict[Row, Path] = (
+        {row: output / "pictures"} if config["save_pictures"] and isinstance(row, MethodRow) else {}
+    )
     scoring = Scoring(list(outputs), trial, options, config["shrink"], check_keys(config["metrics"]), pictures)
     _run(scoring, pairs, outputs)
     merge_tables(root)
@@ -104,6 +105,8 @@ def _find_pairs(data: Mapping[str, Any], split: str, limit: int | None) -> tuple
         trial = Trial(data["name"], " ".join(str(Path(data[side]).expanduser().resolve()) for side in ("ir", "vis")))
     else:
         root = Path(data.get("root", "")).expanduser()
+        if data.get("download"):
+            download_if_absent(data["name"], root)
         pairs = list_pairs(data["name"], root, split)
         trial = Trial(data["name"], str(root.resolve()), "" if split == "test" else f"{split} split")
     if limit is not None and limit < 1:

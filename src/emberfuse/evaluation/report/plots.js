@@ -81,12 +81,11 @@ function drawByPair() {
   node.append(line(x(shown), top, x(shown), bottom, { class: "cursor" }), hover);
 
   const describe = (place) => {
-    const caption = text(left, bottom + 17, "start", report.pairs[order[place]].name, { class: "name" });
-    for (const method of report.methods) {
-      const dot = svg("tspan", { dx: 14, fill: method.colour }, "● ");
-      caption.append(dot, `${method.label} ${formatScore(valuesOf(method)[order[place]])}`);
-    }
-    hover.replaceChildren(line(x(place), top, x(place), bottom, { class: "hover" }), caption);
+    const scores = report.methods.map((method) =>
+      html("span", {}, swatch(method), `${method.label} ${formatScore(valuesOf(method)[order[place]])}`),
+    );
+    byId("readout").replaceChildren(html("strong", {}, report.pairs[order[place]].name), ...scores);
+    hover.replaceChildren(line(x(place), top, x(place), bottom, { class: "hover" }));
   };
   const placeAt = (event) => {
     const share = (event.clientX - node.getBoundingClientRect().left - left) / (right - left);
