@@ -36,8 +36,8 @@ def test_sigterm_saves_the_step_and_the_run_resumes_exactly(train, step):
     assert_resumes_exactly(train)
 
 
-def test_resuming_is_exact_with_loader_processes_and_accumulated_batches(train):
-    command = f"{COMMAND} data.workers=1 trainer.accumulate_grad_batches=2"
+def test_resuming_is_exact_with_loader_threads_and_accumulated_batches(train):
+    command = f"{COMMAND} data.workers=3 trainer.accumulate_grad_batches=2"
     interrupted(train, "SIGTERM 5", command, status=128 + signal.SIGTERM)
     assert_resumes_exactly(train, command)
 

@@ -58,7 +58,7 @@ def test_best_weights_stay_when_validation_gets_worse(train):
 def test_the_seed_alone_decides_the_weights(train):
     command = f"experiment=stage1_coco data.size=48 {SHORT}"
     first = train(command, "first")
-    train(f"{command} data.workers=1", "again").assert_same_weights(first)
+    train(f"{command} data.workers=3", "again").assert_same_weights(first)
     with pytest.raises(AssertionError):
         train(f"{command} seed=1", "other").assert_same_weights(first)
 

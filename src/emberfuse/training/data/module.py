@@ -1,10 +1,10 @@
 """The base of every DataModule: a run is one long pass over numbered batches.
 
-Sample n of a run depends on the seed and on n alone. So a resumed run, a run with loader processes and a run on
+Sample n of a run depends on the seed and on n alone. So a resumed run, a run with more loader threads and a run on
 several devices all see the same batches as a plain one.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -12,9 +12,11 @@ import lightning
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch.utils.data import DataLoader, Dataset, Sampler
+from torch.utils.data import DataLoader
 
 from emberfuse.errors import UsageError
+from emberfuse.pipeline.workers import map_in_threads
+from emberfuse.training.tasks.base import Batch
 
 Sample = dict[str, NDArray[np.float32]]
 """The named arrays of one example. H×W planes reach the task as (B, 1, H, W); others just gain the batch axis."""
@@ -25,8 +27,8 @@ GPU_WORKERS = 4
 class SampleModule(lightning.LightningDataModule):
     """Subclasses say what the samples are; this class batches them.
 
-    `batch_size` counts the samples of a step over all devices. `workers=None` loads in the training process on a
-    CPU, where there is no idle core to use, and in a few processes beside a GPU.
+    `batch_size` counts the samples of a step over all devices. `workers` threads load them: by default one beside a
+    CPU, and four beside a GPU.
     """
 
     trained_on: tuple[str, ...] = ()
@@ -61,51 +63,46 @@ class SampleModule(lightning.LightningDataModule):
         index = int(_shuffled(self.epoch_size, self.seed, epoch)[place])
         return self.draw(index, np.random.default_rng([self.seed, epoch, place, 1]))
 
-    def train_dataloader(self) -> DataLoader[Any]:
+    def train_dataloader(self) -> "_Batches":
         trainer = self.trainer
         assert trainer is not None
-        if self.batch_size % trainer.world_size:
+        size, devices, rank = self.batch_size, trainer.world_size, trainer.global_rank
+        if size % devices:
             raise UsageError(
-                f"data.batch_size is the total over all devices, and {self.batch_size} cannot be shared between "
-                f"{trainer.world_size}. Give a multiple of {trainer.world_size}"
+                f"data.batch_size is the total over all devices, and {size} cannot be shared between {devices}. "
+                f"Give a multiple of {devices}"
             )
+
+        def make_share(batch: int) -> Batch:
+            return _collate([self.sample(number) for number in range(batch * size + rank, (batch + 1) * size, devices)])
+
         per_step = trainer.accumulate_grad_batches
-        batches = range(self.first_step * per_step, trainer.max_steps * per_step)
-        numbers = _BatchNumbers(batches, self.batch_size, trainer.global_rank, trainer.world_size)
-        on_cpu = trainer.strategy.root_device.type == "cpu"
-        workers = self.workers if self.workers is not None else 0 if on_cpu else GPU_WORKERS
-        return DataLoader(
-            _RunSamples(self), batch_sampler=numbers, collate_fn=_collate, num_workers=workers, pin_memory=not on_cpu
-        )
+        usual_workers = 1 if trainer.strategy.root_device.type == "cpu" else GPU_WORKERS
+        remaining = range(self.first_step * per_step, trainer.max_steps * per_step)
+        return _Batches(make_share, remaining, self.workers or usual_workers)
 
     def val_dataloader(self) -> DataLoader[Any]:
         # Every device sees every picture: sharing them out would pad the shares with repeats, and shift the means.
         return DataLoader(self.validation_samples(), collate_fn=_collate)  # type: ignore[arg-type]
 
 
-class _RunSamples(Dataset[Sample]):
-    def __init__(self, module: SampleModule) -> None:
-        self.module = module
+class _Batches:
+    """Makes batches a few ahead, in threads.
 
-    def __getitem__(self, index: int) -> Sample:
-        return self.module.sample(index)
+    Decoding and resizing release the GIL. Unlike loader processes, threads share one cache, hand a refusal over as it
+    is, and outlive a SIGTERM that a scheduler sends to the whole job.
+    """
 
+    def __init__(self, make: Callable[[int], Batch], numbers: range, workers: int) -> None:
+        self.make = make
+        self.numbers = numbers
+        self.workers = workers
 
-class _BatchNumbers(Sampler[range]):
-    """One device's sample numbers, for each batch that is left."""
-
-    def __init__(self, batches: range, batch_size: int, rank: int, devices: int) -> None:
-        self.batches = batches
-        self.batch_size = batch_size
-        self.rank = rank
-        self.devices = devices
-
-    def __iter__(self) -> Iterator[range]:
-        for batch in self.batches:
-            yield range(batch * self.batch_size + self.rank, (batch + 1) * self.batch_size, self.devices)
+    def __iter__(self) -> Iterator[Batch]:
+        return map_in_threads(self.make, self.numbers, self.workers)
 
     def __len__(self) -> int:
-        return len(self.batches)
+        return len(self.numbers)
 
 
 @lru_cache(maxsize=2)
@@ -113,7 +110,7 @@ def _shuffled(count: int, seed: int, epoch: int) -> NDArray[np.int64]:
     return np.random.default_rng([seed, epoch]).permutation(count)
 
 
-def _collate(samples: list[Sample]) -> dict[str, torch.Tensor]:
+def _collate(samples: list[Sample]) -> Batch:
     batch = {}
     for name in samples[0]:
         shapes = sorted({sample[name].shape for sample in samples})
