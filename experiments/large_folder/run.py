@@ -52,8 +52,8 @@ def main() -> None:
             kill_once_it_exists(output / "500.png", command)
             done = len(list(output.glob("[0-9]*.png")))
             records.append(record(f"{method}, 1000 pairs, rerun after kill -9 with {done} done", command))
-    write_csv(RESULTS, records)
-    print(RESULTS.read_text())
+        write_csv(RESULTS, records)
+        print(RESULTS.read_text(), flush=True)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from emberfuse import Options
+from emberfuse.io.pairing import FilePair
+from emberfuse.methods import find_method
+from emberfuse.pipeline.workers import count_workers
+
 
 def put(files):
     """Write even grey pictures, given by path and level."""
@@ -178,6 +183,16 @@ def test_a_disk_that_takes_no_more_loses_nothing(fuse_folders, two_pairs, monkey
     assert f"a.png: cannot be written ({os.strerror(cause)})" in problem
     assert [path.name for path in Path("out").iterdir()] == ["a.png"]
     assert levels() == {"a.png": 7}
+
+
+@pytest.mark.parametrize(
+    ("method", "size", "workers"),
+    [("mamba", (640, 480), 4), ("mamba", (1280, 1024), 1), ("max", (1280, 1024), 4), ("max", (8000, 6000), 1)],
+)
+def test_pairs_that_need_much_memory_take_turns(method, size, workers):
+    Image.new("1", size).save("large.png")
+    pairs = [FilePair("large", Path("large.png"), None)] * 9
+    assert count_workers(pairs, Options(threads=8), find_method(method)) == workers
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

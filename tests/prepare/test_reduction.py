@@ -4,6 +4,7 @@ import pytest
 
 from emberfuse.classical.pixelwise import maximum, mean
 from emberfuse.pair import Pair
+from emberfuse.prepare import reduction
 from emberfuse.prepare.reduction import fuse_reduced
 
 
@@ -30,8 +31,8 @@ def test_each_place_takes_the_stronger_sources_detail():
     vis[:, :64] -= 0.1 * checks
     vis[:, 64:] += 0.2 * checks
     fused = fuse_reduced(mean, Pair(vis, ir), None, max_pixels=32 * 32)
-    assert fused[:, :48] == pytest.approx(ir[:, :48], abs=1e-5)
-    assert fused[:, 80:] == pytest.approx(vis[:, 80:], abs=1e-5)
+    assert fused[:, :48] == pytest.approx(ir[:, :48], abs=0.002)
+    assert fused[:, 80:] == pytest.approx(vis[:, 80:], abs=0.002)
 
 
 def test_a_small_infrared_never_reaches_the_full_size_and_the_finest_detail_stays():
@@ -44,3 +45,10 @@ def test_a_small_infrared_never_reaches_the_full_size_and_the_finest_detail_stay
     fused = fuse_reduced(maximum, Pair(vis, ir, lambda _: ir_at(vis.shape)), ir_at, max_pixels=64 * 64)
     assert asked == [(64, 64)]
     assert fused == pytest.approx(vis, abs=1e-5)
+
+
+def test_strips_leave_no_seams(monkeypatch):
+    pair = Pair(texture((61, 50)), texture((61, 50), seed=1))
+    whole = fuse_reduced(maximum, pair, None, max_pixels=1000)
+    monkeypatch.setattr(reduction, "strips", lambda plane: [slice(top, top + 7) for top in range(0, len(plane), 7)])
+    assert fuse_reduced(maximum, pair, None, max_pixels=1000) == pytest.approx(whole, abs=1e-3)

@@ -23,6 +23,8 @@ class Method:
     """Height and width are padded to a multiple of this."""
     max_pixels: int | None = None
     """The most pixels that the method fuses directly; `None` for no limit."""
+    bytes_per_pixel: int = 64
+    """About how much memory the method works in. It decides how many pairs of a folder are fused at once."""
 
 
 BUILT_IN = (
@@ -32,6 +34,7 @@ BUILT_IN = (
         network="emberfuse.networks.mamba:MambaFusion",
         multiple=16,
         max_pixels=1280 * 1024,
+        bytes_per_pixel=1024,
     ),
     Method("mrsvd", "The MRSVD paper's multi-resolution SVD", function="emberfuse.classical.mrsvd:fuse"),
     Method("laplacian", "A Laplacian pyramid of four levels", function="emberfuse.classical.laplacian:fuse"),

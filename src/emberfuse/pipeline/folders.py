@@ -9,6 +9,7 @@ from emberfuse.errors import InputError, UsageError
 from emberfuse.io.cards import find_pairs
 from emberfuse.io.ledger import OutputFolder, digest_files
 from emberfuse.io.pairing import FilePair
+from emberfuse.methods.loading import choose_method
 from emberfuse.options import Options
 from emberfuse.pipeline.files import Report, ShowProgress, encode_fused, settings_files
 from emberfuse.pipeline.fuser import Fuser
@@ -29,7 +30,7 @@ def fuse_folders(
     """Fuse every pair that can be fused, and list the rest. Only an output that cannot be written ends the run."""
     check_output_folder(output, (ir, vis))
     pairing = find_pairs(ir, vis, exclude=[output])
-    workers = count_workers(pairing.pairs, options)
+    workers = count_workers(pairing.pairs, options, choose_method(options.method, options.weights))
     threads = (options.threads or usable_cores()) // workers
     fuser = Fuser(replace(options, threads=threads))
     rigs, recipe = Rigs(pairing.pairs, fuser.preparer), _recipe(fuser)

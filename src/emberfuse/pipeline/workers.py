@@ -11,11 +11,13 @@ from typing import TypeVar
 from emberfuse.errors import InputError
 from emberfuse.io.images import read_outline
 from emberfuse.io.pairing import FilePair
+from emberfuse.methods import Method
 from emberfuse.options import Options
 
 _MOST_WORKERS = 4
-"""Each holds a network's feature maps, which can take a gigabyte. Further cores serve the networks instead."""
-_MOST_PIXELS_AT_ONCE = 48_000_000
+"""Reading and writing hold Python's lock for part of each pair, so further cores serve the method instead."""
+_MEMORY = 2 << 30
+_ROAD_BYTES_PER_PIXEL = 32
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,14 +28,17 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def count_workers(pairs: list[FilePair], options: Options) -> int:
-    """A pair for each core is quickest, but the largest pictures take turns, to keep within the memory of one."""
+def count_workers(pairs: list[FilePair], options: Options, method: Method | None = None) -> int:
+    """A pair for each core is quickest, as far as the largest pairs fit into `_MEMORY` together."""
     pixels = 1
     with suppress(InputError, OSError, ValueError):
         largest = max((pair.files[-1] for pair in pairs), key=lambda path: path.stat().st_size)
         height, width = read_outline(largest, options.max_megapixels).shape
         pixels = height * width
-    return max(1, min(options.threads or usable_cores(), len(pairs), _MOST_WORKERS, _MOST_PIXELS_AT_ONCE // pixels))
+    memory = pixels * _ROAD_BYTES_PER_PIXEL
+    if method is not None:
+        memory += min(pixels, method.max_pixels or pixels) * method.bytes_per_pixel
+    return max(1, min(options.threads or usable_cores(), len(pairs), _MOST_WORKERS, _MEMORY // memory))
 
 
 def map_in_threads(
