@@ -31,7 +31,7 @@ class ProgressBar(TQDMProgressBar):
         bar.total = trainer.max_steps * trainer.accumulate_grad_batches
         bar.initial = bar.n = bar.last_print_n = trainer.global_step * trainer.accumulate_grad_batches
 
-    def on_train_batch_end(self, trainer: lightning.Trainer, task: Any, *_: Any, **__: Any) -> None:
+    def on_train_batch_end(self, trainer: lightning.Trainer, task: Any, outputs: Any, batch: Any, index: int) -> None:
         self.train_progress_bar.set_postfix(self.get_metrics(trainer, task), refresh=False)
         self.train_progress_bar.update()
 

@@ -37,7 +37,7 @@ class PhotographModule(SampleModule):
     ) -> None:
         super().__init__(batch_size, seed, workers)
         self.trained_on = (name,)
-        self.name = name
+        self.set_name = name
         self.root = Path(root).expanduser()
         self.download = download
         self.limit = limit
@@ -49,8 +49,8 @@ class PhotographModule(SampleModule):
 
     def load(self) -> None:
         if self.download:
-            download_if_absent(self.name, self.root)
-        training, self._held_out = hold_out(list_photographs(self.name, self.root)[: self.limit])
+            download_if_absent(self.set_name, self.root)
+        training, self._held_out = hold_out(list_photographs(self.set_name, self.root)[: self.limit])
         self._training = Decoded(training, self.read)
 
     @property

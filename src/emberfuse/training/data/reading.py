@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import av
-
 from emberfuse.errors import InputError
 from emberfuse.evaluation.datasets import PairFiles
-from emberfuse.io.images import read_picture, refusing_damage
+from emberfuse.io.images import read_picture
+from emberfuse.io.video.reading import VideoFile
 from emberfuse.options import Options
 from emberfuse.pipeline.preparation import Preparer
 from emberfuse.prepare.alignment import spread
@@ -33,11 +32,7 @@ def read_photograph(path: Path) -> Bytes:
 
 def read_frames(files: PairFiles) -> list[tuple[Bytes, Bytes]]:
     """Frames spread over a pair of clips that were recorded in step."""
-    with refusing_damage(f"{files.ir} or {files.vis}"), av.open(files.ir) as ir_clip, av.open(files.vis) as vis_clip:
-        wanted = set(spread(range(vis_clip.streams.video[0].frames), FRAMES_PER_CLIP))
-        frames = zip(ir_clip.decode(video=0), vis_clip.decode(video=0), strict=False)
-        return [
-            (luma(ir.to_ndarray(format="rgb24")), luma(vis.to_ndarray(format="rgb24")))
-            for index, (ir, vis) in enumerate(frames)
-            if index in wanted
-        ]
+    ir_clip, vis_clip = (VideoFile(path, Options.max_megapixels) for path in (files.ir, files.vis))
+    wanted = set(spread(range(len(vis_clip.times)), FRAMES_PER_CLIP))
+    frames = enumerate(zip(ir_clip.frames(), vis_clip.frames(), strict=False))
+    return [(luma(ir.load()), luma(vis.load())) for index, (ir, vis) in frames if index in wanted]
