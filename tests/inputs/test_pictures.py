@@ -204,6 +204,11 @@ def test_arrays_give_what_files_give(scene, form):
     assert np.array_equal(fuser(ir=convert(scene.ir), vis=convert(scene.vis)), fuser(ir="ir.png", vis=Path("vis.png")))
 
 
+def test_the_order_of_arrays_does_not_touch_files(scene):
+    emberfuse.fuse_files(ir="ir.png", vis="vis.png", output="out.png", method="max", balance=-1, bgr=True)
+    assert np.array_equal(Image.open("out.png"), scene.vis)
+
+
 def test_arrays_in_opencv_order(scene):
     fused = emberfuse.fuse(ir=scene.ir, vis=scene.vis[..., ::-1], method="max", bgr=True)
     assert np.array_equal(fused[..., ::-1], emberfuse.fuse(ir=scene.ir, vis=scene.vis, method="max"))

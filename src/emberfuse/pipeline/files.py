@@ -1,7 +1,7 @@
 """From files to files."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +52,7 @@ def fuse_paths(
     fps: float | None = None,
 ) -> Report:
     """Fuse a pair of files into a file, folders into a folder of pictures in `file_format`, or either into a clip."""
+    options = replace(options, bgr=False)  # It concerns arrays, and none comes in or out here.
     if any(map(is_video, (ir, vis, output))):
         if file_format is not None:
             raise UsageError(f"{output}: its name chooses the format of a video. Leave --format out")
