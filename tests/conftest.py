@@ -17,3 +17,9 @@ def shared_data():
     if not (root / "msrs").is_dir():
         pytest.skip("EMBERFUSE_DATA names no folder of data sets")
     return root.resolve()
+
+
+@pytest.fixture(autouse=True)
+def no_downloads(monkeypatch):
+    """No test may follow a real link. Those of downloading name a local server instead."""
+    monkeypatch.setattr("emberfuse.evaluation.download.ARCHIVES", {})

@@ -9,5 +9,7 @@ init_modules: null
 task:
   frozen: []
 data: {batch_size: 2, crop: 128}
+loss:
+  weights: {exactness: 0.11}
 optimizer: {lr: 7.0e-4}
-trainer: {max_steps: 6000, val_check_interval: 1000}
+trainer: {max_steps: 5000, val_check_interval: 1000}

@@ -1,3 +1,3 @@
 method: lite
 settings:
-  context: scan  # or mean
+  context: mean  # or scan

@@ -51,7 +51,7 @@ def test_a_graph_of_standard_operators_runs_at_any_size(tmp_path, method):
 
 @pytest.mark.parametrize("method", ["mamba", "lite"])
 def test_the_shipped_graph_is_held_to_its_weights(method):
-    assert_matches_pytorch(SHIPPED / f"{method}.onnx", SHIPPED / f"{method}.safetensors", 131, 227)
+    assert_matches_pytorch(SHIPPED / f"{method}.onnx", SHIPPED / f"{method}.safetensors", 144, 224)
 
 
 @pytest.mark.parametrize("method", ["mamba", "lite"])
@@ -90,7 +90,8 @@ def test_the_example_fuses_colour_without_emberfuse(tmp_path):
     Image.fromarray(ir).save(tmp_path / "ir.png")
     Image.fromarray(np.dstack(channels)).save(tmp_path / "vis.png")
     without_emberfuse = f"import runpy, sys; sys.modules['emberfuse'] = None; runpy.run_path({str(EXAMPLE)!r})"
-    arguments = [SHIPPED / "lite.onnx", "ir.png", "vis.png", "out.png"]
+    assert export("--method", "lite", "-o", tmp_path / "lite.onnx").exit_code == 0
+    arguments = ["lite.onnx", "ir.png", "vis.png", "out.png"]
     subprocess.run([sys.executable, "-c", without_emberfuse, *arguments], cwd=tmp_path, check=True)
     ours = emberfuse.fuse(ir=tmp_path / "ir.png", vis=tmp_path / "vis.png", method="lite")
     assert np.abs(np.asarray(Image.open(tmp_path / "out.png"), int) - ours).max() <= 1

@@ -19,9 +19,9 @@ def test_untrained_it_is_the_pixel_maximum():
 
 def test_working_in_cells_equals_enlarging_the_blends_bilinearly():
     network, (ir, vis) = trained_a_little(), torch.rand(2, 2, 1, 32, 48)
-    maps = functional.interpolate(network.blends(torch.cat((ir, vis), 1)), scale_factor=4, mode="bilinear")
-    ir_1, vis_1, ir_2, vis_2, offset_1, offset_2 = maps.split(1, 1)
-    expected = torch.maximum(ir_1 * ir + vis_1 * vis + offset_1, ir_2 * ir + vis_2 * vis + offset_2)
+    maps = functional.interpolate(network.blends(ir, vis), scale_factor=4, mode="bilinear")
+    heat_gain, ir_gain, vis_gain, heat_offset, scene_offset = maps.split(1, 1)
+    expected = torch.maximum(heat_gain * ir + heat_offset, ir_gain * ir + vis_gain * vis + scene_offset)
     torch.testing.assert_close(network(ir, vis), expected)
 
 

@@ -36,7 +36,7 @@ def open_network(
             raise UsageError(f"{weights}: a graph runs on the CPU only. For {device}, give the safetensors file")
         from emberfuse.engine.graph import open_graph
 
-        return open_graph(method, weights, threads)
+        return open_graph(method, weights, threads, multiple)
     require_train_extra("Running safetensors weights, or on a GPU,")
     from emberfuse.engine.eager import open_eager
 

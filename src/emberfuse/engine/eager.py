@@ -7,8 +7,8 @@ import torch
 from numpy.typing import NDArray
 
 from emberfuse.engine import RunNetwork
+from emberfuse.engine.padding import at_any_size
 from emberfuse.errors import UsageError
-from emberfuse.networks.any_size import AnySize
 from emberfuse.weights.tensor_file import load_network
 
 
@@ -16,9 +16,9 @@ def open_eager(
     method: str, network_class: str, path: Path, device: str, threads: int | None, multiple: int
 ) -> RunNetwork:
     """Load the weights at `path` onto `device`. PyTorch's thread count belongs to the whole process."""
-    network = AnySize(load_network(method, network_class, path), multiple)
+    network = load_network(method, network_class, path)
     try:
-        network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        torch.nn.utils.convert_conv2d_weight_memory_format(network.to(device), torch.channels_last)
     except (RuntimeError, AssertionError, ImportError):
         raise UsageError(f"PyTorch cannot use the device {device!r} here. Try --device cpu") from None
     if threads is not None:
@@ -26,6 +26,6 @@ def open_eager(
 
     @torch.inference_mode()
     def run(*arrays: NDArray[np.float32]) -> NDArray[np.float32]:
-        return network(*(torch.tensor(array, device=device) for array in arrays)).cpu().numpy()
+        return network(*(torch.tensor(array, device=device) for array in arrays)).clamp(0, 1).cpu().numpy()
 
-    return run
+    return at_any_size(run, multiple)

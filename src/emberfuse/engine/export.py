@@ -8,8 +8,8 @@ import onnx.inliner
 import onnx.parser
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from emberfuse.networks.any_size import AnySize
 from emberfuse.scan import onnx_form
 from emberfuse.weights import Header
 
@@ -17,12 +17,28 @@ OPSET = 17
 TRACING_SIZE = (32, 48)
 
 
+class _Standalone(nn.Module):
+    """Puts the engine's padding, cropping and clamping into the graph, for those who run it without emberfuse."""
+
+    def __init__(self, network: nn.Module, multiple: int) -> None:
+        super().__init__()
+        self.network, self.multiple = network, multiple
+
+    def forward(self, *inputs: Tensor) -> Tensor:
+        if self.multiple == 1:
+            return self.network(*inputs).clamp(0, 1)
+        height, width = inputs[0].shape[2:]
+        below, right = ((self.multiple - side % self.multiple) % self.multiple for side in (height, width))
+        padded = (functional.pad(plane, (0, right, 0, below), mode="replicate") for plane in inputs)
+        return self.network(*padded)[..., :height, :width].clamp(0, 1)
+
+
 def export_graph(network: nn.Module, header: Header, multiple: int = 1, size: tuple[int, int] | None = None) -> bytes:
     """The graph of `network` at any size or, with no control flow, at one (height, width).
 
     It takes `ir` and `vis` and returns `fused`, unless the network has `example_inputs()` and an `output_name`.
     """
-    exported = AnySize(network, multiple).eval().requires_grad_(False)
+    exported = _Standalone(network, multiple).eval().requires_grad_(False)
     examples = _examples(network, size or TRACING_SIZE)
     output = getattr(network, "output_name", "fused")
     free_size = {name: {2: "height", 3: "width"} for name, example in examples.items() if example.ndim == 4}

@@ -6,21 +6,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emberfuse.engine import RunNetwork
+from emberfuse.engine.padding import at_any_size
 from emberfuse.errors import InputError
 from emberfuse.weights import Header, require_method
 from emberfuse.weights.graph_file import open_session
 
 
-def open_graph(method: str, path: Path, threads: int | None) -> RunNetwork:
+def open_graph(method: str, path: Path, threads: int | None, multiple: int) -> RunNetwork:
     """Open the graph at `path`, which must have been exported for `method`."""
     session = open_session(path, threads)
     require_method(Header.from_metadata(session.get_modelmeta().custom_metadata_map, path), method, path)
     names = [graph_input.name for graph_input in session.get_inputs()]
     height, width = session.get_inputs()[0].shape[2:]
+    is_static = isinstance(height, int)
 
     def run(*arrays: NDArray[np.float32]) -> NDArray[np.float32]:
-        if isinstance(height, int) and arrays[0].shape[2:] != (height, width):
+        if is_static and arrays[0].shape[2:] != (height, width):
             raise InputError(f"{path}: takes only pictures of {width}×{height}. Export it again without --size")
         return session.run(None, dict(zip(names, arrays, strict=True)))[0]
 
-    return run
+    return run if is_static else at_any_size(run, multiple)

@@ -6,7 +6,7 @@ from functools import cache
 from emberfuse.errors import UsageError
 
 ENTRY_POINT_GROUP = "emberfuse.methods"
-DEFAULT_METHOD = "mamba"
+DEFAULT_METHOD = "lite"
 
 
 @dataclass(frozen=True)

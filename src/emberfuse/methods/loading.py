@@ -6,9 +6,8 @@ from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
-import numpy as np
-
 from emberfuse.engine import open_network
+from emberfuse.engine.padding import at_any_size
 from emberfuse.errors import UsageError
 from emberfuse.methods import DEFAULT_METHOD, Method, find_method
 from emberfuse.pair import Pair, Plane
@@ -43,7 +42,11 @@ def load_method(
         raise UsageError(f"{weights}: the method {method.name!r} learns nothing, so it takes no weights")
     if method.function is None:
         raise UsageError(f"The method {method.name!r} names neither a function nor a network")
-    return _at_any_size(partial(resolve_name(method.function), **(settings or {})), method.multiple)
+    fuse = partial(resolve_name(method.function), **(settings or {}))
+    if method.multiple == 1:
+        return fuse  # The pair goes as it is, so the infrared is upscaled only if the method asks for it.
+    fuse_planes = at_any_size(lambda ir, vis: fuse(Pair(vis, ir)), method.multiple)
+    return lambda pair: fuse_planes(pair.ir, pair.vis)
 
 
 def _check_settings(method: Method, settings: Mapping[str, object]) -> None:
@@ -56,17 +59,3 @@ def _check_settings(method: Method, settings: Mapping[str, object]) -> None:
         kind = type(defaults[name])
         if defaults[name] is not None and not isinstance(value, (int, float) if kind is float else kind):
             raise UsageError(f"The setting {name} is {value!r}. Give a value like its default, {defaults[name]!r}")
-
-
-def _at_any_size(fuse: FusePlanes, multiple: int) -> FusePlanes:
-    """Pad and crop around a function. A network carries its own padding, so that its exported graph does too."""
-
-    def fuse_padded(pair: Pair) -> Plane:
-        height, width = pair.vis.shape
-        if height % multiple == 0 and width % multiple == 0:
-            return fuse(pair)
-        margins = ((0, -height % multiple), (0, -width % multiple))
-        padded = Pair(np.pad(pair.vis, margins, "edge"), np.pad(pair.ir, margins, "edge"))
-        return np.ascontiguousarray(fuse(padded)[:height, :width])
-
-    return fuse_padded

@@ -21,10 +21,12 @@ def export(
     size: tuple[int, int] | None = None,
     scale: int = 4,
     overwrite: bool = False,
+    padded: bool = True,
 ) -> None:
     """Write `weights`, or the shipped ones of `method`, for any size or for one (height, width).
 
-    `scale` chooses among the shipped upscalers.
+    `scale` chooses among the shipped upscalers. The shipped graphs are not `padded`: the engine pads for them, and only
+    when a size needs it.
     """
     if not is_graph(output):
         raise UsageError(f"{output}: an exported graph's name must end in .onnx")
@@ -43,11 +45,12 @@ def export(
     from emberfuse.engine.export import export_graph
     from emberfuse.weights.tensor_file import load_network
 
-    graph = export_graph(load_network(name, entry.network, weights), read_header(weights), entry.multiple, size)
+    network = load_network(name, entry.network, weights)
+    graph = export_graph(network, read_header(weights), entry.multiple if padded else 1, size)
     with atomic_write(output) as partial:
         partial.write_bytes(graph)
 
 
 if __name__ == "__main__":
     for shipped in SHIPPED_GRAPHS:
-        export(SHIPPED / f"{shipped}.onnx", weights=SHIPPED / f"{shipped}.safetensors", overwrite=True)
+        export(SHIPPED / f"{shipped}.onnx", weights=SHIPPED / f"{shipped}.safetensors", overwrite=True, padded=False)

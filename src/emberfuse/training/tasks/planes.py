@@ -16,7 +16,7 @@ class PlaneTask(Task):
 
     def __init__(self, **task: Any) -> None:
         super().__init__(**task)
-        self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        torch.nn.utils.convert_conv2d_weight_memory_format(self.network, torch.channels_last)
 
     def judge(self, output: Tensor, *sources: Tensor) -> dict[str, Tensor]:
         """The loss terms, in float32: variances of a few grey levels vanish in half precision."""
