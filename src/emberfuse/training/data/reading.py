@@ -1,10 +1,8 @@
 """Read training material as 8-bit planes, by the same road that fusing takes."""
 
-from pathlib import Path
-
 from emberfuse.errors import InputError
 from emberfuse.evaluation.datasets import PairFiles
-from emberfuse.io.images import read_picture
+from emberfuse.io.images import Source, read_picture
 from emberfuse.io.video.reading import VideoFile
 from emberfuse.options import Options
 from emberfuse.pipeline.preparation import Preparer
@@ -24,9 +22,9 @@ def read_pair(files: PairFiles) -> tuple[Bytes, Bytes]:
     return to_levels(pair.ir), to_levels(pair.vis)
 
 
-def read_photograph(path: Path) -> Bytes:
-    """The luma of a photograph."""
-    picture = read_picture(path)
+def read_photograph(source: Source) -> Bytes:
+    """The luma of a photograph or a frame."""
+    picture = read_picture(source)
     return luma(apply_white(picture.pixels, estimate_white(picture)))
 
 
@@ -35,4 +33,4 @@ def read_frames(files: PairFiles) -> list[tuple[Bytes, Bytes]]:
     ir_clip, vis_clip = (VideoFile(path, Options.max_megapixels) for path in (files.ir, files.vis))
     wanted = set(spread(range(len(vis_clip.times)), FRAMES_PER_CLIP))
     frames = enumerate(zip(ir_clip.frames(), vis_clip.frames(), strict=False))
-    return [(luma(ir.load()), luma(vis.load())) for index, (ir, vis) in frames if index in wanted]
+    return [(read_photograph(ir.load()), read_photograph(vis.load())) for index, (ir, vis) in frames if index in wanted]
