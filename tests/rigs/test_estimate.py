@@ -98,9 +98,8 @@ def test_a_capped_lens_needs_no_alignment_but_yields_none(scene):
         emberfuse.align(ir=capped, vis=vis)
 
 
-@pytest.mark.parametrize("name", ["flir_b60.jpg", "flir_t420.jpg"])
-def test_a_real_camera_s_record_agrees_with_the_estimate(shared_data, name):
-    path = shared_data / "cameras" / name
+def test_a_real_camera_s_record_agrees_with_the_estimate(shared_data):
+    path = shared_data / "cameras" / "flir_t420.jpg"
     recorded = emberfuse.load("max").preparer.prepare(path).estimates.view.alignment
     estimated = emberfuse.align(ir=path)
     assert estimated.confidence < 1

@@ -128,10 +128,11 @@ def test_the_visible_clip_s_sound_is_kept_in_step_and_cut_to_length(fuse, write_
 @pytest.mark.parametrize(
     "tags", [{}, {"colorspace": 1, "color_primaries": 1, "color_trc": 1}, {"colorspace": 6, "color_range": 2}]
 )
-def test_colours_do_not_shift(fuse, write_clip, read_clip, out, tags):
+@pytest.mark.parametrize("pix_fmt", ["yuv420p", "yuv444p"])
+def test_colours_do_not_shift(fuse, write_clip, read_clip, out, tags, pix_fmt):
     colours = np.uint8([[[200, 40, 40], [30, 180, 60], [40, 60, 210], [10, 10, 10], [245, 245, 245]]])
     picture = colours.repeat(32, axis=0).repeat(32, axis=1)
-    fuse(write_clip("ir.mp4", [picture[..., 0] * 0]), write_clip("vis.mp4", [picture], **tags))
+    fuse(write_clip("ir.mp4", [picture[..., 0] * 0]), write_clip("vis.mp4", [picture], pix_fmt=pix_fmt, **tags))
     np.testing.assert_allclose(read_clip(out)[1][0, 16, 16::32], colours[0], atol=3)
     with av.open(str(out)) as container:
         assert container.streams.video[0].codec_context.colorspace == tags.get("colorspace", 2)
@@ -154,10 +155,11 @@ def test_pixels_that_are_not_square_stay_so(fuse, write_clip, out):
         assert container.streams.video[0].sample_aspect_ratio == Fraction(4, 3)
 
 
-def test_a_false_colour_clip_is_read_as_heat(fuse, write_clip, read_clip, out):
+@pytest.mark.parametrize("pix_fmt", ["yuv420p", "yuv420p10le"])
+def test_a_false_colour_clip_is_read_as_heat(fuse, write_clip, read_clip, out, pix_fmt):
     heat = np.tile(np.arange(256, dtype=np.uint8), (32, 1))
     rainbow = cv2.applyColorMap(heat, cv2.COLORMAP_JET)[..., ::-1].copy()
-    fuse(write_clip("ir.mp4", [rainbow * 0, rainbow], pix_fmt="yuv420p"), write_clip("vis.mp4", [heat * 0] * 2))
+    fuse(write_clip("ir.mp4", [rainbow * 0, rainbow], pix_fmt=pix_fmt), write_clip("vis.mp4", [heat * 0] * 2))
     assert np.abs(read_clip(out)[1][1, ..., 1] - heat).mean() < 3
 
 
@@ -182,7 +184,7 @@ def test_a_damaged_or_lone_frame_is_listed_and_the_rest_are_fused(fuse, write_fo
     assert next(numbers(read_clip(out)[1])) == [1, 2, 3, 4]
 
 
-@pytest.mark.parametrize("pix_fmt", ["gray16le", "gray14le", None])
+@pytest.mark.parametrize("pix_fmt", ["gray16le", "gray14le", "yuv420p16le", None])
 def test_16_bit_infrared_gets_full_contrast_and_no_flicker(fuse, write_clip, write_folder, read_clip, out, pix_fmt):
     frames = np.tile(np.linspace(7900, 8700, 64).astype(np.uint16), (12, 48, 1))
     frames[1::2, :8, :16] = 15000

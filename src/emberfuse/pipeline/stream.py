@@ -33,7 +33,8 @@ class Stream:
 
     def __call__(self, *, ir: Source, vis: Source | None = None) -> Levels:
         """Fuse the next frame. After a refusal, the stream can be given another frame."""
-        return self.fuse(read_sources(ir, vis, self._preparer.options))
+        sources = read_sources(ir, vis, self._preparer.options)
+        return self.render(sources, self.advance(sources))
 
     def calibrate(self, frames: Iterable[tuple[Source, Source]]) -> None:
         """Find the alignment from several (infrared, visible) frames, which is surer than from the first alone."""
@@ -49,14 +50,17 @@ class Stream:
         if alignment.confident or not self._preparer.needs_estimate(first):
             self.alignment, self._view = alignment, view_of(alignment)
 
-    def fuse(self, sources: Sources) -> Levels:
-        """Fuse the next frame, once it has been read."""
+    def advance(self, sources: Sources) -> Estimates:
+        """The parameters of the next frame."""
         values = self._estimate_values(sources)
         if self.alignment is None:
             self.calibrate_on([sources])
         if not is_even(sources.ir.pixels):
             self._tone = smooth_tone(self._tone, values.tone, sources.ir.pixels)
-        estimates = replace(values, tone=self._tone or values.tone, view=self._view)
+        return replace(values, tone=self._tone or values.tone, view=self._view)
+
+    def render(self, sources: Sources, estimates: Estimates) -> Levels:
+        """The picture of a frame. This changes no state, so several frames may be rendered at once."""
         return self._render(self._preparer.apply(sources, estimates))
 
     def _estimate_values(self, sources: Sources) -> Estimates:

@@ -1,4 +1,4 @@
-"""Fuse two clips, or folders of frames, into a clip. Decoding, fusing and encoding each have a thread."""
+"""Fuse two clips, or folders of frames, into a clip. Decoding, fusing and encoding overlap."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -11,6 +11,9 @@ from emberfuse.pipeline.clip_pair import ClipPair
 from emberfuse.pipeline.files import Report, ShowProgress, settings_files
 from emberfuse.pipeline.fuser import Fuser
 from emberfuse.pipeline.workers import map_in_threads, read_ahead, usable_cores
+
+MOST_FRAMES_AT_ONCE = 2
+"""Two frames keep two cores busier than two threads on one frame do. More would cost memory, so more cores share."""
 
 
 def fuse_video(
@@ -26,15 +29,16 @@ def fuse_video(
     check_video_format(output)
     check_output(output, (ir, vis, *settings_files(options)), overwrite)
     cores = options.threads or usable_cores()
-    options = replace(options, bgr=False)
+    workers = min(cores, MOST_FRAMES_AT_ONCE)
+    options = replace(options, bgr=False, threads=cores // workers)
     stream = Fuser(options).stream()
     clips = ClipPair(ir, vis, options, fps)
     with closing(clips.samples()) as samples:
         stream.calibrate_on(samples)
     with (
         closing(clips.frames()) as unread,
-        closing(read_ahead(unread)) as frames,
-        closing(map_in_threads(lambda frame: (frame[0], stream.fuse(frame[1])), frames, workers=1)) as fused,
+        closing(read_ahead((time, sources, stream.advance(sources)) for time, sources in unread)) as frames,
+        closing(map_in_threads(lambda frame: (frame[0], stream.render(*frame[1:])), frames, workers)) as fused,
     ):
         write_video(output, progress(fused, clips.frame_count), clips.vis, clips.length, cores)
     return Report(written=1, problems=clips.problems, note=clips.describe_lengths())

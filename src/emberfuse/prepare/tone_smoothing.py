@@ -34,6 +34,6 @@ def _is_cut(current: Tone, wanted: Tone, ir: Pixels) -> bool:
     """Whether the old limits would leave the picture black, white or flat, so that a jump is the lesser evil."""
     span = current.high - current.low
     shades = (sample(ir, 1024).astype(np.float32) - current.low) / span
-    shown = np.count_nonzero((shades > 0) & (shades < 1)) / max(1, np.count_nonzero(np.isfinite(shades)))
+    shown = ((shades > 0) & (shades < 1)).sum() / max(1, np.isfinite(shades).sum())
     mostly_clipped = shown < 0.25 and abs(wanted.low - current.low) > abs(span) / 4
     return mostly_clipped or CUT_RATIO * abs(wanted.high - wanted.low) < abs(span)

@@ -1,4 +1,4 @@
-"""Read a video file's frames, upright and in their true colours or at their own depth."""
+"""Read a video file's frames, upright and with their times."""
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -10,16 +10,14 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import ColorRange, Interpolation, VideoReformatter
+from av.video.reformatter import VideoReformatter
 
 from emberfuse.errors import InputError
 from emberfuse.io.images import Pixels, check_size, turn_upright
 from emberfuse.io.video.clips import Frame
-from emberfuse.io.video.timing import read_timing, stamp_of
+from emberfuse.io.video.pixels import to_pixels
+from emberfuse.io.video.timing import exact, read_timing, stamp_of
 
-# FFmpeg's default conversion rounds down, which darkens every frame by more than a level.
-_EXACT = Interpolation.POINT | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
-_DEEP_GREY = ("gray10", "gray12", "gray14", "gray16", "grayf32")
 _ORIENTATIONS = {
     (-1, 0, 0, 1): 2,
     (-1, 0, 0, -1): 3,
@@ -51,9 +49,9 @@ class VideoFile:
         with open_clip(path) as container:
             stream = container.streams.video[0]
             check_size(path, (stream.codec_context.height, stream.codec_context.width), max_megapixels)
-            self.rate = Fraction(stream.guessed_rate or stream.average_rate or 25)
-            self.time_base = Fraction(stream.time_base or 1 / self.rate)
-            pixel_aspect = Fraction(stream.sample_aspect_ratio or 1)
+            self.rate = exact(stream.guessed_rate or stream.average_rate or 25)
+            self.time_base = exact(stream.time_base or 1 / self.rate)
+            pixel_aspect = exact(stream.sample_aspect_ratio or 1)
             self.has_sound = bool(container.streams.audio) and container.streams.audio[0].codec_context is not None
             if (first := next(container.decode(stream), None)) is None:
                 raise InputError(f"{path}: holds no frame that can be decoded. Copy or export the clip again")
@@ -81,13 +79,7 @@ class VideoFile:
                 yield Frame(time, partial(convert, frame))
 
     def _pixels(self, converter: VideoReformatter, frame: av.VideoFrame) -> Pixels:
-        if not frame.format.name.startswith(_DEEP_GREY):
-            deep = self._keep_depth and frame.format.components[0].bits > 8
-            target = "gray16le" if deep else "gray" if _is_grey(frame) else "rgb24"
-            frame = converter.reformat(
-                frame, format=target, interpolation=_EXACT, dst_color_range=ColorRange.JPEG, threads=1
-            )
-        return turn_upright(frame.to_ndarray(), self._orientation)
+        return turn_upright(to_pixels(frame, converter, self._keep_depth), self._orientation)
 
 
 @contextmanager
@@ -110,11 +102,3 @@ def _orientation(frame: av.VideoFrame) -> int:
         return 1
     turn = np.frombuffer(bytes(data), np.int32)[[0, 1, 3, 4]]
     return _ORIENTATIONS.get(tuple(np.rint(turn / max(1, np.abs(turn).max())).astype(int).tolist()), 1)
-
-
-def _is_grey(frame: av.VideoFrame) -> bool:
-    """Infrared clips are stored as colour, with even chroma that encoders leave a level or two off neutral."""
-    if not frame.format.name.startswith("yuv") or not frame.format.is_planar or frame.format.components[0].bits > 8:
-        return frame.format.name == "gray"
-    chroma = (np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width] for plane in frame.planes[1:3])
-    return all(plane.min() >= 126 and plane.max() <= 130 for plane in chroma)

@@ -20,6 +20,10 @@ class Timing(NamedTuple):
     length: Fraction
 
 
+def exact(ratio: av.AVRational | Fraction | int) -> Fraction:
+    return Fraction(ratio.numerator, ratio.denominator)
+
+
 def stamp_of(item: av.Packet | av.VideoFrame, container: InputContainer) -> int | None:
     """The time in ticks, if there is one. AVI stores only the order of decoding, and FFmpeg guesses the rest badly."""
     return item.dts if container.format.name == "avi" else item.pts
@@ -38,7 +42,7 @@ def read_timing(container: InputContainer, frame_ticks: int, name: str) -> Timin
             stamps.append(end if stamp is None else stamp)
             end = max(end, stamps[-1] + (packet.duration or frame_ticks))
             last_is_cut = packet.is_corrupt
-    ticks, time_base = np.sort(stamps), Fraction(video.time_base or 1)
+    ticks, time_base = np.sort(stamps), exact(video.time_base or 1)
     if last_is_cut or not stamps or file_end + _SLACK_SECONDS + frame_ticks * time_base < _promised_seconds(container):
         raise InputError(f"{name}: is cut short. Copy or export the clip again")
     return Timing((ticks - ticks[0]) * float(time_base), (end - int(ticks[0])) * time_base)

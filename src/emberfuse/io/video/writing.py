@@ -1,7 +1,7 @@
 """Write H.264 video that plays everywhere, with the timing, colour tags and sound of the clip that it came from."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
@@ -17,7 +17,7 @@ from emberfuse.io.images import Pixels
 from emberfuse.io.safe_write import WriteError, atomic_write
 from emberfuse.io.video import WRITTEN_SUFFIXES
 from emberfuse.io.video.clips import Clip
-from emberfuse.io.video.reading import Look, VideoFile, open_clip
+from emberfuse.io.video.reading import Look, VideoFile
 from emberfuse.io.video.sound import Sound
 
 ENCODER_OPTIONS = {"preset": "veryfast", "crf": "18"}
@@ -41,7 +41,7 @@ def write_video(
                 pictures = _Pictures(container, _even(first[1]).shape, like, threads)
                 sound = None
                 if isinstance(like, VideoFile) and like.has_sound:
-                    sound = Sound(inputs.enter_context(open_clip(like.path)), container, like.start, length)
+                    sound = inputs.enter_context(closing(Sound(like, length, container)))
                 for time, pixels in chain([first], frames):
                     pictures.write(time, pixels)
                     if sound is not None:

@@ -1,7 +1,8 @@
 """Estimate an alignment from the pictures alone: search widely, refine the best guesses, then judge the winner."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,9 +14,25 @@ from emberfuse.prepare.alignment.search import Match, search
 from emberfuse.prepare.alignment.structure import Camera, reduced
 from emberfuse.prepare.alignment.transform import Alignment, plain_fit
 
-SMALL_ANGLES, LARGER_ANGLES = (-2.2, 0.0, 2.2), (-4.6, 4.6)
+
+class Attempt(NamedTuple):
+    """One search, and how many of its guesses are refined at the coarse and at the fine size."""
+
+    ir_is_narrower: bool
+    angles: tuple[float, ...]
+    template_pixels: int
+    guesses: int
+    finalists: int
+
+
+ATTEMPTS = (
+    Attempt(True, (-2.2, 0, 2.2), 80 * 60, guesses=3, finalists=1),
+    Attempt(True, (-2.2, 0, 2.2), 112 * 84, guesses=8, finalists=2),
+    Attempt(False, (-2.2, 0, 2.2), 112 * 84, guesses=6, finalists=1),
+    Attempt(True, (-4.6, 4.6), 112 * 84, guesses=4, finalists=1),
+)
+"""Most pairs are settled by the first, which is the quickest."""
 COARSE_PIXELS, FINE_PIXELS = 160 * 120, 320 * 240
-COARSE_GUESSES, FINE_GUESSES = 8, 2
 SHORTEST_SIDE = 16
 MOST_UNLIKE_PROPORTIONS = 4
 
@@ -37,13 +54,13 @@ def estimate_alignment(frames: Iterable[tuple[Plane, Plane]]) -> Alignment:
     if not _can_be_matched(ir, vis):
         return plain_fit(ir.shape, vis.shape, confidence=0)
     results = []
-    for narrow, wide, angles in ((ir, vis, SMALL_ANGLES), (vis, ir, SMALL_ANGLES), (ir, vis, LARGER_ANGLES)):
-        results.append(_best_match(narrow, wide, angles))
+    for attempt in ATTEMPTS:
+        results.append(_best_match(ir, vis, attempt) if attempt.ir_is_narrower else _best_match(vis, ir, attempt))
         match, prominence = max(results, key=lambda result: result[1])
         if prominence >= SURE_PROMINENCE:
             break
     confidence = float(1 / (1 + np.exp(1.5 * (CHANCE_PROMINENCE - prominence))))
-    matrix = match.matrix if match.narrow is ir else np.linalg.inv(match.matrix)
+    matrix = match.matrix if match.narrow is ir else np.linalg.inv(match.matrix).astype(np.float64)
     return Alignment(matrix, ir.shape, vis.shape, confidence)
 
 
@@ -64,14 +81,16 @@ def _can_be_matched(ir: Camera, vis: Camera) -> bool:
     return min(*ir.shape, *vis.shape) >= SHORTEST_SIDE and alike
 
 
-def _best_match(narrow: Camera, wide: Camera, angles: Sequence[float]) -> tuple[Match, float]:
+def _best_match(narrow: Camera, wide: Camera, attempt: Attempt) -> tuple[Match, float]:
     """The best match of `narrow` within `wide`, and its prominence."""
     # Enlarged more than twice, a small sensor's picture shows the interpolation's edges rather than the scene's.
     most_pixels = 4 * min(narrow.pixels, wide.pixels)
     coarse, fine = (Refiner(narrow, min(pixels, most_pixels)) for pixels in (COARSE_PIXELS, FINE_PIXELS))
     same_view = Match(narrow, wide, stretch(narrow.shape, wide.shape), score=np.inf)
-    guesses = _best_distinct([same_view, *search(narrow, wide, angles)], COARSE_GUESSES)
-    finalists = [coarse.refine(match) for match in _best_distinct(map(coarse.refine, guesses), FINE_GUESSES)]
+    guesses = _best_distinct(
+        [same_view, *search(narrow, wide, attempt.angles, attempt.template_pixels)], attempt.guesses
+    )
+    finalists = [coarse.refine(match) for match in _best_distinct(map(coarse.refine, guesses), attempt.finalists)]
     best, rough = max(((fine.refine(match), match) for match in finalists), key=lambda both: both[0].score)
     prominence = fine.prominence(best)
     # More parameters also fit noise better, so they are tried only on a match that is believed already.

@@ -29,7 +29,7 @@ def draw_overlay(ir: Plane, vis: Plane, alignment: Alignment) -> Levels:
     return cv2.polylines(picture, [outline], isClosed=True, color=OUTLINE_COLOUR)
 
 
-def _edges(plane: Plane) -> np.ndarray:
+def _edges(plane: np.ndarray) -> np.ndarray:
     along_x, along_y = (cv2.Sobel(plane, cv2.CV_32F, dx, 1 - dx, scale=4096).astype(np.int16) for dx in (1, 0))
     steep = float(np.quantile(np.hypot(along_x, along_y), 1 - EDGE_SHARE))
     return cv2.Canny(along_x, along_y, steep / 2, steep, L2gradient=True) > 0

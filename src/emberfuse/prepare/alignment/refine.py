@@ -40,7 +40,7 @@ class Refiner:
 
     def refine(self, match: Match, parameters: int = SIMILARITY) -> Match:
         """The best transform near `match`, scored by the correlation of the two fields."""
-        scores = self._block_scores(self._scene(match, REACH))
+        scores = self._block_scores(self._scene(match))
         motion = self._motion[..., [*range(parameters), -1]]
         step = np.zeros(parameters + 1)
         for blur in BLURS:
@@ -60,18 +60,22 @@ class Refiner:
         The best few blocks are left out, since a handful of edges can coincide by chance in any two pictures.
         """
         bell = np.exp(-(np.arange(-REACH, REACH + 1.0) ** 2))
-        blocks = np.sort(self._block_scores(self._scene(match, REACH)) @ bell @ bell)
+        scene = self._scene(match)
+        blocks = np.sort(self._block_scores(scene) @ bell @ bell)
         share_of_the_rest = max(0, blocks[:-LUCKY_BLOCKS].sum()) / (abs(blocks.sum()) + 1e-9)
-        shifts = correlate(spectrum(self._scene(match), self._shape), spectrum(self._template, self._shape))
+        shifts = correlate(
+            spectrum(scene[:, REACH:-REACH, REACH:-REACH], self._shape), spectrum(self._template, self._shape)
+        )
         rows, columns = (np.arange(-side // 4, side // 4) for side in self._shape)
         nearby = shifts[np.ix_(rows, columns)]
         # Lens distortion can leave the peak a pixel or two from the fitted transform.
         peak = shifts[np.ix_([-1, 0, 1], [-1, 0, 1])].max()
         return float(share_of_the_rest * (peak - nearby.mean()) / (nearby.std() + 1e-9))
 
-    def _scene(self, match: Match, margin: int = 0) -> Field:
-        to_frame = translation(margin, margin) @ self._placement @ np.linalg.inv(match.matrix)
-        return match.wide.field(to_frame, (self._shape[0] + 2 * margin, self._shape[1] + 2 * margin))
+    def _scene(self, match: Match) -> Field:
+        """The wide camera's edges in the working frame, with a margin for the shifts."""
+        to_frame = translation(REACH, REACH) @ self._placement @ np.linalg.inv(match.matrix)
+        return match.wide.field(to_frame, (self._shape[0] + 2 * REACH, self._shape[1] + 2 * REACH))
 
     def _block_scores(self, scene: Field) -> Array:
         """Blocks × shifts in y × shifts in x. Over the blocks, they sum to a correlation."""

@@ -10,9 +10,6 @@ from emberfuse.pair import Plane
 from emberfuse.prepare.alignment.geometry import Matrix, Shape, centred, scaled_shape, scaling, translation
 from emberfuse.prepare.alignment.structure import Camera, Field, correlate, spectrum
 
-TEMPLATE_PIXELS = 112 * 84
-SCALE_STEP = 1.03
-"""Half a step moves the template's corners by one pixel."""
 SMALLEST_SHARE = 0.3
 """The least that the narrower view may see of the wider one, along the side that it fills most."""
 OVERHANG = 0.2
@@ -32,17 +29,19 @@ class Match:
     score: float
 
 
-def search(narrow: Camera, wide: Camera, angles: Sequence[float]) -> Iterator[Match]:
+def search(narrow: Camera, wide: Camera, angles: Sequence[float], template_pixels: int) -> Iterator[Match]:
     """The best position of `narrow` within `wide` at each scale and angle, scored in units of the noise."""
-    template_scale = (TEMPLATE_PIXELS / narrow.pixels) ** 0.5
+    template_scale = (template_pixels / narrow.pixels) ** 0.5
     template_shape = scaled_shape(narrow.shape, template_scale)
     placements = [centred(narrow.shape, template_shape, template_scale, angle) for angle in angles]
     templates = [_unit_length(narrow.field(placement, template_shape)) for placement in placements]
     margin = scaled_shape(template_shape, OVERHANG)
     snug_scale = max(np.divide(template_shape, wide.shape))
+    # Half a step moves the template's corners by one pixel.
+    step = 1 + 4 / np.hypot(*template_shape)
 
     spectra: dict[Shape, list[list[Plane]]] = {}
-    for zoom in SCALE_STEP ** np.arange(-2, np.log(1 / SMALLEST_SHARE) / np.log(SCALE_STEP)):
+    for zoom in step ** np.arange(-2, np.log(1 / SMALLEST_SHARE) / np.log(step)):
         scale = snug_scale * zoom
         scene = wide.field(scaling(scale, scale), scaled_shape(wide.shape, scale))
         scene = np.pad(scene, ((0, 0), (margin[0], 0), (margin[1], 0)))

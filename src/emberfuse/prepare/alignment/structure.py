@@ -76,7 +76,7 @@ def spectrum(field: Field, shape: Shape) -> list[Plane]:
     return [cv2.dft(cv2.copyMakeBorder(channel, 0, below, 0, beside, cv2.BORDER_CONSTANT)) for channel in field]
 
 
-def correlate(scene: list[Plane], template: list[Plane]) -> Plane:
+def correlate(scene: list[Plane], template: list[Plane]) -> np.ndarray:
     """The agreement of two fields at every circular shift of the template, from their spectra."""
     products = (cv2.mulSpectrums(first, second, 0, conjB=True) for first, second in zip(scene, template, strict=True))
     return cv2.idft(reduce(cv2.add, products), flags=cv2.DFT_REAL_OUTPUT | cv2.DFT_SCALE)

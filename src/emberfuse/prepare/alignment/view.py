@@ -91,7 +91,7 @@ class InfraredView:
         return slice(top, bottom), slice(left, right)
 
 
-def warp(plane: Plane, matrix: Matrix, shape: Shape, interpolation: int = cv2.INTER_LINEAR) -> Plane:
+def warp(plane: np.ndarray, matrix: Matrix, shape: Shape, interpolation: int = cv2.INTER_LINEAR) -> np.ndarray:
     """Move a plane by `matrix` into a frame of `shape`. Beyond its edge, the edge's values continue."""
     if matrix[2, :2].any():
         return cv2.warpPerspective(plane, matrix, shape[::-1], flags=interpolation, borderMode=cv2.BORDER_REPLICATE)
@@ -99,5 +99,5 @@ def warp(plane: Plane, matrix: Matrix, shape: Shape, interpolation: int = cv2.IN
     return cv2.warpAffine(plane, affine, shape[::-1], flags=interpolation, borderMode=cv2.BORDER_REPLICATE)
 
 
-def shrink(plane: Plane, shape: Shape) -> Plane:
+def shrink(plane: Plane, shape: Shape) -> np.ndarray:
     return cv2.resize(plane, shape[::-1], interpolation=cv2.INTER_AREA)

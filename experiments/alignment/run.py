@@ -1,0 +1,143 @@
+"""Measure the alignment's accuracy, confidence and speed, beside OpenCV's ECC and SimpleITK."""
+
+import argparse
+import os
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+import emberfuse
+from emberfuse.evaluation.datasets import PairFiles, list_pairs
+from emberfuse.evaluation.text_files import write_csv
+from emberfuse.io.images import read_picture
+from emberfuse.pair import Plane
+from emberfuse.prepare.alignment import estimate_alignment
+from emberfuse.prepare.alignment.geometry import corner_distance, stretch
+from emberfuse.prepare.planes import luma, to_levels, to_plane
+from experiments.alignment.peers import ONE_START, THREE_STARTS, best_of, opencv_ecc, simpleitk_mutual_information
+from experiments.alignment.residual import residual_shifts
+from experiments.alignment.warps import misalign
+
+HERE = Path(__file__).parent
+DATA = Path(os.environ.get("EMBERFUSE_DATA", "data"))
+SETS = ("msrs", "roadscene", "tno")
+PEERS = {
+    "OpenCV ECC, three starts": partial(best_of, opencv_ecc, THREE_STARTS),
+    "SimpleITK, one start": partial(best_of, simpleitk_mutual_information, ONE_START),
+    "SimpleITK, three starts": partial(best_of, simpleitk_mutual_information, THREE_STARTS),
+}
+
+Record = dict[str, object]
+
+
+def read_planes(pair: PairFiles) -> tuple[Plane, Plane]:
+    return to_plane(luma(read_picture(pair.ir).pixels)), to_plane(luma(read_picture(pair.vis).pixels))
+
+
+def pairs_of(name: str) -> list[PairFiles]:
+    return list_pairs(name, DATA / name)
+
+
+def accuracy() -> list[Record]:
+    """Every test pair, warped once. An estimate counts whether or not it is confident."""
+    rng, results = np.random.default_rng(0), []
+    for name in SETS:
+        for ir, vis in map(read_planes, pairs_of(name)):
+            ir, truth = misalign(ir, rng)
+            ours = estimate_alignment([(ir, vis)])
+            matrices = {"emberfuse": ours.matrix} | {peer: align(ir, vis) for peer, align in PEERS.items()}
+            for method, matrix in matrices.items():
+                error = corner_distance(matrix, truth, ir.shape)
+                results += [(data, method, error, ours.confident) for data in (name, "all")]
+    return [
+        _summary(data, method, np.array([result[2:] for result in results if result[:2] == (data, method)]))
+        for data in (*SETS, "all")
+        for method in ("emberfuse", *PEERS)
+    ]
+
+
+def _summary(data: str, method: str, results: np.ndarray) -> Record:
+    errors, confident = results[:, 0], results[:, 1] > 0
+    record = {"data": data, "method": method, "pairs": len(errors), "median_px": round(np.median(errors), 2)}
+    shares = {f"within_{limit}_px": errors <= limit for limit in (2, 4, 10)}
+    if method == "emberfuse":
+        shares |= {"confident": confident, "confident_beyond_10_px": confident & (errors > 10)}
+    return record | {key: round(share.mean(), 3) for key, share in shares.items()}
+
+
+def safety() -> list[Record]:
+    """Each infrared picture with another scene's visible one, and each pair as it is, with `--align on`."""
+    rng, records = np.random.default_rng(1), []
+    for name in SETS:
+        pairs, unrelated, registered = pairs_of(name), [], []
+        for index, (ir, vis) in enumerate(map(read_planes, pairs)):
+            _, other = read_planes(pairs[(index + len(pairs) // 2) % len(pairs)])
+            unrelated.append(estimate_alignment([(misalign(ir, rng)[0], other)]).confidence)
+            registered.append(estimate_alignment([(ir, vis)]))
+        moved = [
+            corner_distance(found.matrix, stretch(found.ir_shape, found.vis_shape), found.ir_shape)
+            for found in registered
+            if found.confident and not found.is_plain_fit
+        ]
+        records.append(
+            {
+                "data": name,
+                "pairs": len(pairs),
+                "unrelated_confident": sum(confidence >= 0.5 for confidence in unrelated),
+                "unrelated_highest_confidence": round(max(unrelated), 2),
+                "registered_refused": sum(not found.confident for found in registered),
+                "registered_moved": len(moved),
+                "moved_median_px": round(np.median(moved), 1) if moved else None,
+            }
+        )
+    return records
+
+
+def misregistration() -> list[Record]:
+    """The truth has an error of its own: the shift that remains in each set's pairs, over a grid of blocks."""
+    records = []
+    for name in SETS:
+        lengths = np.linalg.norm(residual_shifts(map(read_planes, pairs_of(name))), axis=-1)
+        records.append(
+            {"data": name, "median_px": round(np.median(lengths), 1), "beyond_4_px": round((lengths > 4).mean(), 2)}
+        )
+    return records
+
+
+def speed() -> list[Record]:
+    """Seconds for a 640×480 pair, over ten warped pairs of MSRS. A refusal tries every search, and takes longest."""
+    from experiments.timing import IFCNN, eager_job, side_by_side  # Only this part needs PyTorch.
+
+    rng, ifcnn, times = np.random.default_rng(2), eager_job(IFCNN()), []
+    for ir, vis in map(read_planes, pairs_of("msrs")[::19]):
+        ir, _ = misalign(ir, rng)
+        jobs = {
+            "emberfuse": partial(_align_arrays, to_levels(ir), to_levels(vis)),
+            "emberfuse, refusing": partial(_align_arrays, to_levels(cv2.flip(ir, 0)), to_levels(vis)),
+            **{peer: partial(align, ir, vis) for peer, align in PEERS.items()},
+            "IFCNN, fusing": ifcnn,
+        }
+        times.append(side_by_side(jobs, rounds=1))
+    medians = {job: float(np.median([entry[job] for entry in times])) for job in times[0]}
+    return [
+        {"job": job, "median_s": round(seconds, 3), "times_ours": round(seconds / medians["emberfuse"], 2)}
+        for job, seconds in medians.items()
+    ]
+
+
+def _align_arrays(ir: np.ndarray, vis: np.ndarray) -> None:
+    with suppress(emberfuse.InputError):
+        emberfuse.align(ir=ir, vis=vis)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (accuracy, safety, misregistration, speed)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    only = parser.parse_args().only
+    for name in [only] if only else parts:
+        write_csv(HERE / f"{name}.csv", parts[name]())
+        print((HERE / f"{name}.csv").read_text())
