@@ -1,6 +1,6 @@
 # The paper's terms, and ours. A term counts once an experiment gives it a weight.
 defaults: [fusion, _self_]
-weights: {ssim: 0, intensity: 0, texture: 0, edges: 1, own_detail: 0, correlation: 0, fidelity: 0, exactness: 0, warmth: 0, invention: 0, overflow: 0}
+weights: {ssim: 0, intensity: 0, texture: 0, edges: 1, own_detail: 0, correlation: 0, fidelity: 0, exactness: 0, warmth: 0, invention: 0, halo: 0, overflow: 0}
 terms:
   edges: emberfuse.training.losses.stand_ins:edges
   own_detail: emberfuse.training.losses.guards:own_detail
@@ -9,4 +9,5 @@ terms:
   exactness: emberfuse.training.losses.stand_ins:exactness
   warmth: emberfuse.training.losses.guards:warmth
   invention: emberfuse.training.losses.guards:invention
+  halo: emberfuse.training.losses.guards:halo
   overflow: emberfuse.training.losses.guards:overflow

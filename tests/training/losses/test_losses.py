@@ -13,7 +13,7 @@ from emberfuse.training.losses.weighted import WeightedLoss
 TERMS = [
     *(paper.ssim, paper.intensity, paper.texture),
     *(stand_ins.edges, stand_ins.correlation, stand_ins.fidelity, stand_ins.exactness),
-    *(guards.own_detail, guards.warmth, guards.invention, guards.overflow),
+    *(guards.own_detail, guards.warmth, guards.invention, guards.halo, guards.overflow),
 ]
 
 
@@ -87,6 +87,15 @@ def test_invention_sees_reversed_and_amplified_edges_but_not_a_blend():
     assert guards.invention(*batches((IR + VIS) / 2, IR, VIS)) < 1e-4
     assert guards.invention(*batches(1 - IR, IR, flat)) > 0.5
     assert guards.invention(*batches(2 * IR - 0.5, IR, flat)) > 0.5
+
+
+def test_a_halo_counts_more_on_a_flat_sky_than_on_texture():
+    ir, sky = np.full((96, 96), 0.1), np.full((96, 96), 0.5)
+    ir[40:56, 40:56] = 0.9
+    glow = 0.3 * ndimage.gaussian_filter(ir - 0.1, 8)
+    on_sky, on_texture = (guards.halo(*batches(np.maximum(ir, vis - glow), ir, vis)) for vis in (sky, VIS))
+    assert guards.halo(*batches(np.maximum(ir, sky), ir, sky)) == 0
+    assert on_sky > 5 * on_texture
 
 
 def test_overflow_counts_only_what_is_cut():

@@ -1,5 +1,7 @@
 """Loss terms for what the scores do not see: lost people and lettering, halos, and blown highlights."""
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -42,20 +44,28 @@ def own_detail(fused: Tensor, ir: Tensor, vis: Tensor) -> Tensor:
 
 
 def invention(fused: Tensor, ir: Tensor, vis: Tensor) -> Tensor:
-    """Slopes that neither source has, or has the other way: halos, reversed edges and amplified noise.
+    """Slopes that neither source has, or has the other way, beside the picture's mean slope: reversed edges, noise."""
+    shares = [
+        invented.mean(PICTURE) / (given.mean(PICTURE) + LEVEL) for invented, given in _invented_slopes(fused, ir, vis)
+    ]
+    return torch.stack(shares).mean()
 
-    They are measured at three scales, in units of the sources' own mean slope.
-    """
+
+def halo(fused: Tensor, ir: Tensor, vis: Tensor) -> Tensor:
+    """Invented slopes beside the sources' slope at the same place. Where both are flat, the eye sees the faintest."""
+    shares = [(invented / (given + LEVEL)).square() for invented, given in _invented_slopes(fused, ir, vis)]
+    return torch.stack([share.log1p().mean() for share in shares]).mean()
+
+
+def _invented_slopes(fused: Tensor, ir: Tensor, vis: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+    """Along both axes at three scales: the fused slope that the sources do not explain, and their own mean slope."""
     planes = torch.cat((fused, ir, vis), dim=1)
-    total = fused.new_zeros(())
     for scale in range(3):
         planes = functional.avg_pool2d(planes, 3, ceil_mode=True) if scale else planes
         for axis in (2, 3):
             slope, sources = planes.diff(dim=axis).split([1, 2], dim=1)
             rise, fall = (MOST_GAIN * (sign * sources).relu().sum(1, keepdim=True) for sign in (1, -1))
-            invented = (slope - rise).relu() + (-slope - fall).relu()
-            total = total + (invented.mean(PICTURE) / (sources.abs().mean(PICTURE) + LEVEL)).mean()
-    return total / 6
+            yield (slope - rise).relu() + (-slope - fall).relu(), sources.abs().mean(1, keepdim=True)
 
 
 def overflow(fused: Tensor, *sources: Tensor) -> Tensor:
