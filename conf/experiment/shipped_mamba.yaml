@@ -1,5 +1,5 @@
 # @package _global_
-# The shipped mamba: the whole network, end to end, from the weights that shipped_mamba_stage2 leaves.
+# Towards the shipped mamba: the whole network, end to end, from the weights that shipped_mamba_stage2 leaves.
 defaults:
   - shipped_mamba_stage2
   - _self_
