@@ -14,7 +14,6 @@ from PIL import Image
 from safetensors.numpy import load_file
 
 from emberfuse.cli import experiments
-from emberfuse.evaluation import download
 from emberfuse.training.data.synthetic import draw_scene
 
 PLUGINS = Path(__file__).with_name("plugins")
@@ -47,8 +46,7 @@ def data_root(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def surroundings(monkeypatch, tmp_path, data_root):
-    """No download link, no W&B account, and an environment and a log set-up that a run cannot spoil."""
-    monkeypatch.setattr(download, "ARCHIVES", {})
+    """No W&B account, and an environment and a log set-up that a run cannot spoil."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(PLUGINS)
     environment, root_logger = dict(os.environ), logging.getLogger()

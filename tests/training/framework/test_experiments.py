@@ -52,6 +52,7 @@ def test_weights_fine_tuned_on_two_folders_go_straight_into_fuse(train, write_pa
     run = train("experiment=finetune data.ir=thermal data.vis=vis trainer.max_steps=1 data.crop=32")
     call = ["fuse", "--ir", "thermal/a.png", "--vis", "vis/a.png", "-o", "a.png", "--weights", str(run.weights)]
     assert CliRunner().invoke(main, call).exit_code == 0
-    change = np.abs(np.asarray(Image.open("a.png"), float) - emberfuse.fuse(ir="thermal/a.png", vis="vis/a.png"))
+    shipped = emberfuse.fuse(ir="thermal/a.png", vis="vis/a.png", method="mamba")
+    change = np.abs(np.asarray(Image.open("a.png"), float) - shipped)
     assert 0 < change.mean() < 20
     assert read_header(run.weights).trained_on[-1] == "folder"
