@@ -18,7 +18,7 @@ TEXTURE_FADE = 0.3
 """The most of its energy in the middle band that a texture keeps in the fine one. White noise keeps all of it."""
 
 CLEAN_AND_NOISY = (1.5 / 255, 4 / 255)
-BLURS_PER_SCALE = (0.1, 0.4)
+BLURS_PER_SCALE = (0.05, 0.3)
 
 
 def estimate_noise(plane: Plane) -> float:
@@ -42,9 +42,9 @@ def estimate_noise(plane: Plane) -> float:
 
 
 def default_blur(scale: int, noise: float) -> float:
-    """The σ to assume, in upscaled pixels: next to none for a clean picture, and a mild blur for a noisy one.
+    """The σ to assume, in upscaled pixels: none for a clean picture, and a mild blur for a noisy one.
 
     A picture cannot show whether the lens or the scene was soft. Undoing a blur that is not there makes a clean
-    picture ring, while in a noisy one the network holds back, so the guess costs little and often gains.
+    picture ring, while in a noisy one the network holds back, so a mild guess still beats bicubic.
     """
     return scale * float(np.interp(noise, CLEAN_AND_NOISY, BLURS_PER_SCALE))
