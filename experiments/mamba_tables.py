@@ -3,9 +3,10 @@
 import argparse
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 from skimage.metrics import structural_similarity
@@ -19,19 +20,27 @@ from emberfuse.evaluation.summary import Table, summarise
 from emberfuse.evaluation.tables import markdown, markdown_grid, records
 from emberfuse.evaluation.text_files import write_csv, write_text
 from emberfuse.io.images import read_picture
-from emberfuse.methods import all_methods
 from emberfuse.metrics import Grey
 from emberfuse.options import Options
 from emberfuse.prepare.alignment import spread
 from emberfuse.prepare.planes import luma
 
 KEYS = ("EN", "SD", "SF", "MI", "SCD", "VIF", "Qabf", "SSIM")
-OUR_METHODS = [name for name in ("mamba", "lite", "max", "mean") if name in all_methods()]
+OUR_METHODS = ["mamba", "lite", "max", "mean"]
 
 Figures = dict[str, Sequence[float]]
 """By method, a figure for each of `KEYS`."""
-Goals = dict[str, dict[str, float]]
-"""By kind, such as "target" or "aim": the least that `mamba` should score on each metric, in our conventions."""
+
+
+class Goal(NamedTuple):
+    """The least that a method should score, in our conventions."""
+
+    method: str
+    kind: str
+    """Such as "target" or "aim"."""
+    least: dict[str, float]
+    data: str | None = None
+    """`None` takes the mean over the table's data sets."""
 
 
 def read_arguments(description: str | None) -> argparse.Namespace:
@@ -73,7 +82,7 @@ def mean_of(tables: Sequence[Table], method: str, key: str) -> float:
     return float(np.mean([line.cells[key].mean for line in lines]))
 
 
-def publish(folder: Path, printed: Figures, ours: Figures, tables: Sequence[Table], goals: Goals) -> None:
+def publish(folder: Path, printed: Figures, ours: Figures, tables: Sequence[Table], goals: Sequence[Goal]) -> None:
     """Write `table.md`, with `results.csv` in our conventions and `beside_paper.csv` in the paper's."""
     beside = {f"{method}, printed": figures for method, figures in printed.items()} | ours
     write_csv(folder / "results.csv", records(tables))
@@ -91,14 +100,11 @@ def publish(folder: Path, printed: Figures, ours: Figures, tables: Sequence[Tabl
         "# In our conventions\n",
         *map(markdown, tables),
     ]
-    if "mamba" in ours:
-        means = {key: mean_of(tables, "mamba", key) for key in KEYS}
-        outcomes = [
-            [f"{key}, {kind}", f"{goal:.3f}", f"{means[key]:.3f}", "met" if means[key] >= goal else "**unmet**"]
-            for kind in goals
-            for key, goal in goals[kind].items()
+    if outcomes := [row for goal in goals if goal.method in ours for row in _outcomes(goal, tables)]:
+        sections += [
+            "## Targets\n",
+            markdown_grid([["Method, metric and kind", "At least", "Ours", "Outcome"], *outcomes]),
         ]
-        sections += ["## Targets for `mamba`\n", markdown_grid([["Metric", "At least", "Ours", "Outcome"], *outcomes])]
     report(folder, sections)
 
 
@@ -106,6 +112,14 @@ def report(folder: Path, sections: Sequence[str]) -> None:
     """Save `table.md`, and print it."""
     write_text(folder / "table.md", "\n".join(sections))
     print("\n".join(sections))
+
+
+def _outcomes(goal: Goal, tables: Sequence[Table]) -> Iterator[list[str]]:
+    chosen = [table for table in tables if goal.data in (None, table.trial.data)]
+    for key, least in goal.least.items():
+        mean = mean_of(chosen, goal.method, key)
+        name = ", ".join(filter(None, (goal.method, goal.data, key, goal.kind)))
+        yield [name, f"{least:.3f}", f"{mean:.3f}", "met" if mean >= least else "**unmet**"]
 
 
 def _overflowing_sf(fused: Grey) -> float:

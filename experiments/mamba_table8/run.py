@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from experiments.mamba_tables import Figures, publish, read_arguments, score
+from experiments.mamba_tables import Figures, Goal, publish, read_arguments, score
 
 PRINTED: Figures = {
     "IFCNN": (6.5946, 31.402, 7.2917, 1.6544, 1.7135, 0.5852, 0.483, 0.4258),
@@ -14,7 +14,12 @@ PRINTED: Figures = {
     "SwinFusion": (6.6812, 37.8414, 6.3565, 2.2236, 1.7496, 0.6589, 0.4963, 0.5064),
     "The paper's network": (7.1021, 40.4312, 7.7482, 2.0288, 1.7142, 0.5716, 0.4599, 0.5093),
 }
-GOALS = {"target": {"Qabf": 0.46, "VIF": 0.57, "SCD": 1.60}, "aim": {"SCD": 1.71}}
+GOALS = [
+    Goal("mamba", "target", {"Qabf": 0.46, "VIF": 0.57, "SCD": 1.60}),
+    Goal("mamba", "aim", {"SCD": 1.71}),
+    Goal("lite", "target", {"Qabf": 0.55, "VIF": 0.82, "SCD": 1.70}, "tno"),
+    Goal("lite", "target", {"Qabf": 0.63, "VIF": 0.82, "SCD": 1.70}, "roadscene"),
+]
 
 
 def main() -> None:

@@ -53,7 +53,7 @@ def main() -> None:
     weights = train(arguments.runs, arguments.steps)
     rows = [MethodRow(Options(weights=path), label) for label, path in zip(PRINTED, weights, strict=True)]
     table, ours = score("msrs", rows, arguments.limit)
-    publish(Path(__file__).parent, PRINTED, ours, [table], {})
+    publish(Path(__file__).parent, PRINTED, ours, [table], [])
 
 
 if __name__ == "__main__":
