@@ -197,20 +197,23 @@ def test_pairs_that_need_much_memory_take_turns(method, size, workers):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("signal_name", ["SIGKILL", "SIGINT"])
-def test_a_run_that_is_stopped_half_way_resumes(scene, run, signal_name):
+@pytest.mark.parametrize("count", [200, 400], ids=["threads", "processes"])
+def test_a_run_that_is_stopped_half_way_resumes(scene, signal_name, count):
     for folder in ("ir", "vis"):
         Path(folder).mkdir()
-        for index in range(300):
+        for index in range(count):
             Path(folder, f"{index}.png").hardlink_to(f"{folder}.png")
-    arguments = ["fuse", "--ir", "ir", "--vis", "vis", "-o", "out", "--method", "max"]
     # A shell's background jobs inherit an ignored SIGINT.
     start = "import signal; signal.signal(2, signal.default_int_handler); from emberfuse.cli import main; main()"
-    with subprocess.Popen([sys.executable, "-c", start, *arguments], stderr=subprocess.PIPE, text=True) as process:
+    command = [sys.executable, "-c", start, "fuse", "--ir", "ir", "--vis", "vis", "-o", "out", "--threads", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         while not Path("out/5.png").exists() and process.poll() is None:
             time.sleep(0.002)
-        process.send_signal(getattr(signal, signal_name))
+        # Ctrl-C reaches the whole group, and kill -9 the one process. The pipe closes once every worker has ended.
+        (os.killpg if signal_name == "SIGINT" else os.kill)(process.pid, getattr(signal, signal_name))
         assert "Traceback" not in process.stderr.read()
-    done = sum(np.asarray(Image.open(path)).shape == scene.vis.shape for path in Path("out").glob("[0-9]*.png"))
-    result = run(*arguments)
-    assert (result.exit_code, result.stderr) == (0, f"{300 - done} fused, {done} up to date, 0 failed.\n")
-    assert len(list(Path("out").iterdir())) == 300 + 1  # The pictures and the ledger.
+    done = [np.asarray(Image.open(path)).shape for path in Path("out").glob("[0-9]*.png")]
+    assert set(done) == {scene.vis.shape}
+    rerun = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert rerun.stderr.endswith(f"{count - len(done)} fused, {len(done)} up to date, 0 failed.\n")
+    assert len(list(Path("out").iterdir())) == count + 1  # The pictures and the ledger.

@@ -40,7 +40,7 @@ def fuse(
 
     if options.threads is not None:
         cv2.setNumThreads(options.threads)
-    report = fuse_paths(ir, vis, output, options, overwrite, file_format, progress, fps)
+    report = fuse_paths(ir, vis, output, options, overwrite, file_format, progress, fps, may_fork=True)
     if report.note is not None:
         say(report.note)
     if report.kept_location:

@@ -50,6 +50,7 @@ def fuse_paths(
     file_format: str | None = None,
     progress: ShowProgress = lambda reports, _: reports,
     fps: float | None = None,
+    may_fork: bool = False,
 ) -> Report:
     """Fuse a pair of files into a file, folders into a folder of pictures in `file_format`, or either into a clip."""
     options = replace(options, bgr=False)  # It concerns arrays, and none comes in or out here.
@@ -67,7 +68,7 @@ def fuse_paths(
     if are_folders(ir, vis):
         from emberfuse.pipeline.folders import fuse_folders  # One pair starts sooner without it.
 
-        return fuse_folders(ir, vis, output, options, overwrite, suffix, progress)
+        return fuse_folders(ir, vis, output, options, overwrite, suffix, progress, may_fork)
     if file_format is not None and FORMATS[suffix] != check_format(output):
         raise UsageError(f"{output}: its name chooses the format, and --format {file_format} disagrees. Leave that out")
     return _fuse_pair(ir, vis, output, options, overwrite)

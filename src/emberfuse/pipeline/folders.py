@@ -1,5 +1,6 @@
 """Fuse two folders, or a camera's card, into a folder. A rerun does only what is missing."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from importlib.metadata import version
@@ -12,10 +13,14 @@ from emberfuse.io.pairing import FilePair
 from emberfuse.methods.loading import choose_method
 from emberfuse.options import Options
 from emberfuse.pipeline.files import Report, ShowProgress, encode_fused, settings_files
+from emberfuse.pipeline.forking import map_in_processes
 from emberfuse.pipeline.fuser import Fuser
 from emberfuse.pipeline.rigs import Rigs
-from emberfuse.pipeline.workers import count_workers, map_in_threads, usable_cores
+from emberfuse.pipeline.workers import count_workers, largest_pixels, map_in_threads, usable_cores
 from emberfuse.prepare.alignment import Alignment
+
+_MANY_PAIRS = 400
+_SMALL_PIXELS = 384 * 288
 
 
 def fuse_folders(
@@ -26,12 +31,14 @@ def fuse_folders(
     overwrite: bool,
     suffix: str,
     progress: ShowProgress,
+    may_fork: bool,
 ) -> Report:
     """Fuse every pair that can be fused, and list the rest. Only an output that cannot be written ends the run."""
     check_output_folder(output, (ir, vis))
     pairing = find_pairs(ir, vis, exclude=[output])
     workers = count_workers(pairing.pairs, options, choose_method(options.method, options.weights))
-    threads = (options.threads or usable_cores()) // workers
+    fork = may_fork and workers > 1 and _forking_pays(pairing.pairs, options)
+    threads = 1 if fork else (options.threads or usable_cores()) // workers
     fuser = Fuser(replace(options, threads=threads))
     rigs, recipe = Rigs(pairing.pairs, fuser.preparer), _recipe(fuser)
     folder = OutputFolder(output, (path for pair in pairing.pairs for path in pair.files), overwrite)
@@ -49,7 +56,8 @@ def fuse_folders(
         return Report(written=1, kept_location=kept_location)
 
     total = Report(problems=pairing.problems, note=pairing.note)
-    for report in progress(map_in_threads(fuse_one, pairing.pairs, workers), len(pairing.pairs)):
+    reports = (map_in_processes if fork else map_in_threads)(fuse_one, pairing.pairs, workers)
+    for report in progress(reports, len(pairing.pairs)):
         total.add(report)
     folder.tidy()
     return total
@@ -61,6 +69,11 @@ def check_output_folder(output: Path, inputs: Iterable[Path | None]) -> None:
         raise UsageError(f"{output}: is a file, but a folder of inputs gives a folder. Choose another output")
     if output.resolve() in {folder.resolve() for folder in inputs if folder is not None}:
         raise UsageError(f"{output}: is an input folder, and inputs are never replaced. Choose another, or a subfolder")
+
+
+def _forking_pays(pairs: list[FilePair], options: Options) -> bool:
+    many_small = len(pairs) >= _MANY_PAIRS and largest_pixels(pairs, options) <= _SMALL_PIXELS
+    return many_small and sys.platform == "linux" and options.device == "cpu" and options.weights is None
 
 
 def _recipe(fuser: Fuser) -> bytes:

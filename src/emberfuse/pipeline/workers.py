@@ -28,13 +28,18 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def count_workers(pairs: list[FilePair], options: Options, method: Method | None = None) -> int:
-    """A pair for each core is quickest, as far as the largest pairs fit into `_MEMORY` together."""
-    pixels = 1
+def largest_pixels(pairs: list[FilePair], options: Options) -> int:
+    """The pixels of the largest visible file, or 1 if that cannot be read."""
     with suppress(InputError, OSError, ValueError):
         largest = max((pair.files[-1] for pair in pairs), key=lambda path: path.stat().st_size)
         height, width = read_outline(largest, options.max_megapixels).shape
-        pixels = height * width
+        return height * width
+    return 1
+
+
+def count_workers(pairs: list[FilePair], options: Options, method: Method | None = None) -> int:
+    """A pair for each core is quickest, as far as the largest pairs fit into `_MEMORY` together."""
+    pixels = largest_pixels(pairs, options)
     memory = pixels * _ROAD_BYTES_PER_PIXEL
     if method is not None:
         memory += min(pixels, method.max_pixels or pixels) * method.bytes_per_pixel
