@@ -20,6 +20,12 @@ def residual_shifts(pairs: Iterable[tuple[Plane, Plane]]) -> np.ndarray:
     return np.array([[cv2.minMaxLoc(block)[3] for block in row] for row in total]) - REACH
 
 
+def edge_agreement(ir: Plane, vis: Plane) -> float:
+    """The correlation of two pictures' edge strengths, away from their borders."""
+    inner = (slice(BLOCK // 2, -BLOCK // 2),) * 2
+    return float(np.corrcoef(_edges(ir)[inner].ravel(), _edges(vis)[inner].ravel())[0, 1])
+
+
 def _correlations(ir: Plane, vis: Plane) -> np.ndarray:
     def correlate(x: int, y: int) -> Plane:
         around = vis[y - REACH : y + BLOCK + REACH, x - REACH : x + BLOCK + REACH]

@@ -15,10 +15,11 @@ from emberfuse.evaluation.text_files import write_csv
 from emberfuse.io.images import read_picture
 from emberfuse.pair import Plane
 from emberfuse.prepare.alignment import estimate_alignment
-from emberfuse.prepare.alignment.geometry import corner_distance, stretch
+from emberfuse.prepare.alignment.geometry import corner_distance
+from emberfuse.prepare.alignment.view import warp
 from emberfuse.prepare.planes import luma, to_levels, to_plane
 from experiments.alignment.peers import ONE_START, THREE_STARTS, best_of, opencv_ecc, simpleitk_mutual_information
-from experiments.alignment.residual import residual_shifts
+from experiments.alignment.residual import edge_agreement, residual_shifts
 from experiments.alignment.warps import misalign
 
 HERE = Path(__file__).parent
@@ -72,25 +73,23 @@ def safety() -> list[Record]:
     """Each infrared picture with another scene's visible one, and each pair as it is, with `--align on`."""
     rng, records = np.random.default_rng(1), []
     for name in SETS:
-        pairs, unrelated, registered = pairs_of(name), [], []
+        pairs, unrelated, gains, refused = pairs_of(name), [], [], 0
         for index, (ir, vis) in enumerate(map(read_planes, pairs)):
             _, other = read_planes(pairs[(index + len(pairs) // 2) % len(pairs)])
             unrelated.append(estimate_alignment([(misalign(ir, rng)[0], other)]).confidence)
-            registered.append(estimate_alignment([(ir, vis)]))
-        moved = [
-            corner_distance(found.matrix, stretch(found.ir_shape, found.vis_shape), found.ir_shape)
-            for found in registered
-            if found.confident and not found.is_plain_fit
-        ]
+            found = estimate_alignment([(ir, vis)])
+            refused += not found.confident
+            if found.confident and not found.is_plain_fit:
+                gains.append(edge_agreement(warp(ir, found.matrix, vis.shape), vis) - edge_agreement(ir, vis))
         records.append(
             {
                 "data": name,
                 "pairs": len(pairs),
                 "unrelated_confident": sum(confidence >= 0.5 for confidence in unrelated),
                 "unrelated_highest_confidence": round(max(unrelated), 2),
-                "registered_refused": sum(not found.confident for found in registered),
-                "registered_moved": len(moved),
-                "moved_median_px": round(np.median(moved), 1) if moved else None,
+                "registered_refused": refused,
+                "registered_moved": len(gains),
+                "moved_and_edges_agree_less": sum(gain < 0 for gain in gains),
             }
         )
     return records
@@ -108,11 +107,11 @@ def misregistration() -> list[Record]:
 
 
 def speed() -> list[Record]:
-    """Seconds for a 640×480 pair, over ten warped pairs of MSRS. A refusal tries every search, and takes longest."""
+    """Seconds for a 640×480 pair, over seven warped pairs of MSRS. A refusal tries every search, and takes longest."""
     from experiments.timing import IFCNN, eager_job, side_by_side  # Only this part needs PyTorch.
 
     rng, ifcnn, times = np.random.default_rng(2), eager_job(IFCNN()), []
-    for ir, vis in map(read_planes, pairs_of("msrs")[::19]):
+    for ir, vis in map(read_planes, pairs_of("msrs")[::26]):
         ir, _ = misalign(ir, rng)
         jobs = {
             "emberfuse": partial(_align_arrays, to_levels(ir), to_levels(vis)),
