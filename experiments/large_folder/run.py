@@ -32,10 +32,11 @@ def make_pairs(folder: Path, count: int) -> list[object]:
 
 
 def kill_once_it_exists(picture: Path, command: list[object]) -> None:
-    with subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(list(map(str, command)), stderr=subprocess.PIPE) as process:
         while not picture.exists() and process.poll() is None:
             time.sleep(0.01)
         process.kill()
+        process.communicate()  # The pipe closes once its workers have ended too.
 
 
 def record(job: str, command: list[object]) -> dict:
