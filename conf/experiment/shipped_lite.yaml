@@ -1,5 +1,5 @@
 # @package _global_
-# The shipped lite, end to end from scratch.
+# Towards the shipped lite: end to end from scratch.
 defaults:
   - override /model: lite
   - override /data: varied

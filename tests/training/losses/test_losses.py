@@ -13,7 +13,7 @@ from emberfuse.training.losses.weighted import WeightedLoss
 TERMS = [
     *(paper.ssim, paper.intensity, paper.texture),
     *(stand_ins.edges, stand_ins.correlation, stand_ins.fidelity, stand_ins.exactness),
-    *(guards.own_detail, guards.warmth, guards.invention, guards.halo, guards.overflow),
+    *(guards.own_detail, guards.warmth, guards.invention, guards.halo, guards.shadows, guards.overflow),
 ]
 
 
@@ -96,6 +96,13 @@ def test_a_halo_counts_more_on_a_flat_sky_than_on_texture():
     on_sky, on_texture = (guards.halo(*batches(np.maximum(ir, vis - glow), ir, vis)) for vis in (sky, VIS))
     assert guards.halo(*batches(np.maximum(ir, sky), ir, sky)) == 0
     assert on_sky > 5 * on_texture
+
+
+def test_shadows_minds_a_dimmed_night_sky_but_not_a_dimmed_glare():
+    black, night, glare = (np.full((16, 16), level) for level in (0, 0.06, 0.9))
+    assert guards.shadows(*batches(night - 0.05, black, night)) > 0.4
+    assert guards.shadows(*batches(night + 0.05, black, night)) == 0
+    assert guards.shadows(*batches(glare - 0.3, black, glare)) == 0
 
 
 def test_overflow_counts_only_what_is_cut():

@@ -68,6 +68,13 @@ def _invented_slopes(fused: Tensor, ir: Tensor, vis: Tensor) -> Iterator[tuple[T
             yield (slope - rise).relu() + (-slope - fall).relu(), sources.abs().mean(1, keepdim=True)
 
 
+def shadows(fused: Tensor, ir: Tensor, vis: Tensor) -> Tensor:
+    """The share of their brightness that dark areas lose. It buys contrast cheaply, and blotches a night sky."""
+    fused, brighter = (functional.avg_pool2d(plane, 4) for plane in (fused, torch.maximum(ir, vis)))
+    darkness = (1 - brighter / 0.3).relu()
+    return (darkness * (brighter - fused).relu() / (brighter + 8 * LEVEL)).mean()
+
+
 def overflow(fused: Tensor, *sources: Tensor) -> Tensor:
     """How far the fused picture goes past black or white."""
     return (fused - fused.detach().clamp(0, 1)).abs().mean()
