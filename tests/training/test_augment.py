@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from emberfuse.training.data.augment import VaryPair
 
-EVERYTHING = VaryPair(cold=0.5, tone=0.8, night=0.5, veil=0.8, grain=0.8)
+EVERYTHING = VaryPair(cold=0.5, tone=0.8, night=0.5, veil=0.8, fog=0.3, grain=0.8)
 
 
 def warm_spot():

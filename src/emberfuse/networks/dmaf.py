@@ -58,5 +58,8 @@ class DMAF(nn.Module):
         both = torch.cat((self.common(common), self.differential(vis - common)), dim=1)
         weighed, pixel_weights = self.attention(both)
         # A weight per pixel commutes with a 1×1 convolution, after which there are half as many channels to scale.
-        merged = functional.conv2d(weighed, self.merge.weight) * pixel_weights + self.merge.bias[:, None, None]
+        merged = (
+            functional.conv2d(weighed, self.merge.weight) * pixel_weights
+            + self.merge.get_parameter("bias")[:, None, None]
+        )
         return functional.leaky_relu(merged, SLOPE)

@@ -55,7 +55,7 @@ class MambaFusion(nn.Module):
         half = CHANNELS // 2
         deep = {"mpmamba": MPMamba, "vim": VimBlock}[encoder](CHANNELS, size)
         self.encoder = nn.Sequential(_conv(1, half), _conv(half, CHANNELS), deep)
-        self.fusion = {"dmaf": lambda: DMAF(CHANNELS, size), "add": AddRule, "max": MaxRule}[rule]()
+        self.fusion = DMAF(CHANNELS, size) if rule == "dmaf" else {"add": AddRule, "max": MaxRule}[rule]()
         self.decoder = nn.Sequential(VimBlock(CHANNELS, size), _conv(CHANNELS, half), _conv(half, 1))
         if start == "transparent":
             make_transparent(self.encoder, self.fusion, self.decoder)

@@ -1,5 +1,7 @@
 """MPMamba (the Mamba paper, section 3.3 and Table 2): three Vim paths of growing reach beside a local branch."""
 
+from typing import cast
+
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -42,7 +44,8 @@ class MPMamba(nn.Module):
         merged = functional.conv2d(features, local_weight, self.merge.bias)
         merged = functional.conv2d(self.local(features), folded) + merged
         contexts = []
-        for scale, vim, weight in zip(self.scales, self.vims, path_weights, strict=True):
+        vims = cast(list[VimBlock], self.vims)
+        for scale, vim, weight in zip(self.scales, vims, path_weights, strict=True):
             path = scale(features)
             merged = functional.conv2d(path, weight) + merged
             contexts.append(functional.conv2d(vim.context(path), weight))

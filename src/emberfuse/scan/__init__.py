@@ -18,7 +18,7 @@ def selective_scan(u: Tensor, delta: Tensor, A: Tensor, B: Tensor, C: Tensor, D:
     if u.is_cuda and cuda.load_kernels() is not None:
         return cuda.scan(u, delta, A, B, C, D)
     with torch.autocast(u.device.type, enabled=False):
-        return portable.scan(*(tensor.float() for tensor in (u, delta, A, B, C, D))).to(u.dtype)
+        return portable.scan(u.float(), delta.float(), A.float(), B.float(), C.float(), D.float()).to(u.dtype)
 
 
 def causal_conv(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:

@@ -21,6 +21,8 @@ class VaryPair:
     """The visible picture goes dark."""
     veil: float = 0
     """Smoke, glare or a bright wall covers the warmest spot of the visible picture."""
+    fog: float = 0
+    """Both sources lose nearly all their contrast, which leaves instance norm little but the border to amplify."""
     grain: float = 0
     """A source gets sensor noise, which shrunk pictures have lost. Drawn for each source."""
 
@@ -37,6 +39,8 @@ class VaryPair:
             vis = _retone(vis, rng)
         if rng.random() < self.veil:
             vis = _veil(vis, ir, rng)
+        if rng.random() < self.fog:
+            ir, vis = _flatten(ir, rng), _flatten(vis, rng)
         return self._record(ir, rng), self._record(vis, rng)
 
     def _record(self, plane: Plane, rng: Generator) -> Plane:
@@ -64,6 +68,10 @@ def _retone(plane: Plane, rng: Generator) -> Plane:
 def _darken(vis: Plane, rng: Generator) -> Plane:
     curved = (vis - vis.min() * rng.uniform(0.7, 1)) ** rng.uniform(1.2, 3)
     return curved * min(_log_uniform(0.03, 0.3, rng) / max(curved.mean(), 1e-3), 2.5)
+
+
+def _flatten(plane: Plane, rng: Generator) -> Plane:
+    return (plane - plane.mean()) * _log_uniform(0.01, 0.25, rng) + rng.uniform(0.03, 0.9)
 
 
 def _veil(vis: Plane, ir: Plane, rng: Generator) -> Plane:
