@@ -30,4 +30,4 @@ def degrade(
     levels = 255 * matlab_resize(blurred, (plane.shape[0] // scale, plane.shape[1] // scale))
     if rounded:
         levels = np.rint(levels)
-    return (levels + np.float32(noise) * rng.standard_normal(levels.shape, np.float32)) / 255
+    return np.divide(levels + np.float32(noise) * rng.standard_normal(levels.shape, np.float32), 255, dtype=np.float32)

@@ -59,7 +59,8 @@ def rebuild(levels: list[Level]) -> Floats:
     if coarser:
         level.bands[:, 0] = rebuild(coarser)
     rows = (level.basis @ level.bands).reshape(2 * len(level.bands), 2, -1)
-    return cv2.merge([rows[:, 0], rows[:, 1]]).reshape(len(rows), -1)[: level.shape[0], : level.shape[1]]
+    plane = np.asarray(cv2.merge([rows[:, 0], rows[:, 1]]), np.float32).reshape(len(rows), -1)
+    return plane[: level.shape[0], : level.shape[1]]
 
 
 def fuse(pair: Pair, levels: int = 2, literal: bool = False) -> Plane:

@@ -96,4 +96,4 @@ def _fill(pixels: Pixels, gaps: NDArray[np.bool_]) -> Pixels:
     if gaps.all():
         return np.zeros_like(pixels)
     _, nearest = cv2.distanceTransformWithLabels(gaps.view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)
-    return pixels[~gaps][nearest - 1]
+    return pixels[~gaps][nearest.astype(np.intp) - 1]

@@ -84,7 +84,7 @@ class UpscalingModule(SampleModule):
             source = self.thermal[choice]
             large = source.draw(int(rng.integers(len(source))), self.side, rng)["ir"]
         else:
-            zoom = self.zooms[rng.integers(len(self.zooms))]
+            zoom = self.zooms[int(rng.integers(len(self.zooms)))]
             (large,) = random_crop(self._training[index], self.side, (zoom, zoom), rng)
         large = np.rot90(large.T if rng.integers(2) else large, int(rng.integers(4)))
         return self.degradations.draw(np.ascontiguousarray(large), self.scale, rng)
