@@ -102,7 +102,7 @@ def test_fusing_upscales_with_the_network():
     edge = np.where(np.add(*np.indices((24, 32))) > 28, 200, 50).astype(np.uint8)
     dark = np.tile(np.arange(128, dtype=np.uint8) // 8, (96, 1))
     fused = emberfuse.fuse(ir=edge, vis=dark, method="max", align="fit")
-    np.testing.assert_allclose(fused, emberfuse.upscale(edge, 4), atol=1)
+    np.testing.assert_allclose(fused, np.maximum(emberfuse.upscale(edge, 4), dark), atol=1)
 
 
 def test_the_command_keeps_sixteen_bits_and_replaces_nothing(tmp_path):

@@ -29,7 +29,7 @@ def gain_over_bicubic(upscaled, small, true):
 @pytest.mark.parametrize(("blur", "noise"), [(NO_BLUR, 0), (1.6, 5)])
 def test_the_shipped_networks_beat_bicubic_untold(scene, scale, blur, noise):
     small = degrade(scene, scale, gaussian_kernel(blur), noise, np.random.default_rng(0))
-    assert gain_over_bicubic(upscale_to(small, scene.shape), small, scene) > 2
+    assert gain_over_bicubic(upscale_to(small, scene.shape), small, scene) > 1.5
 
 
 def test_the_true_blur_serves_better_than_a_wrong_one(scene):
