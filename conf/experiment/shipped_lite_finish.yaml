@@ -7,6 +7,6 @@ defaults:
 init_weights: ???
 data: {batch_size: 4, crop: 192}
 loss:
-  weights: {shadows: 3, halo: 2}
+  weights: {shadows: 3, halo: 2.5, warmth: 0.27}
 optimizer: {lr: 1.0e-3}
 trainer: {max_steps: 3000}

@@ -25,6 +25,8 @@ class Method:
     """The most pixels that the method fuses directly; `None` for no limit."""
     bytes_per_pixel: int = 64
     """About how much memory the method works in. It decides how many pairs of a folder are fused at once."""
+    single_threaded: bool = False
+    """Whether the graph's steps are so short that handing them between cores costs more than it saves."""
 
 
 BUILT_IN = (
@@ -44,6 +46,7 @@ BUILT_IN = (
         network="emberfuse.networks.lite:LiteFusion",
         multiple=16,
         max_pixels=1920 * 1200,
+        single_threaded=True,
     ),
     Method("max", "The brighter source at each pixel", function="emberfuse.classical.pixelwise:maximum"),
     Method("mean", "The mean of the sources at each pixel", function="emberfuse.classical.pixelwise:mean"),

@@ -50,10 +50,23 @@ def _doubled(features: Tensor) -> Tensor:
     return functional.interpolate(features, scale_factor=2, mode="bilinear")
 
 
+def _to_cells(plane: Tensor) -> Tensor:
+    """`pixel_unshuffle`, as two swaps of neighbouring axes. ONNX Runtime has fast code only for those."""
+    batch, _, height, width = plane.shape
+    by_row_of_cell = plane.reshape(batch, -1, CELL, width).transpose(1, 2)
+    return by_row_of_cell.reshape(batch * CELL, -1, CELL).transpose(1, 2).reshape(batch, CELL**2, height // CELL, -1)
+
+
+def _from_cells(cells: Tensor) -> Tensor:
+    """The inverse of `_to_cells`."""
+    batch, _, rows, _ = cells.shape
+    by_row_of_cell = cells.reshape(batch * CELL, CELL, -1).transpose(1, 2).reshape(batch, CELL, rows, -1)
+    return by_row_of_cell.transpose(1, 2).reshape(batch, 1, rows * CELL, -1)
+
+
 class LiteFusion(nn.Module):
     """Fuse (B, 1, H, W) planes in [0, 1] whose sides are multiples of 16."""
 
-    to_cells: Tensor
     enlarge: Tensor
 
     def __init__(self, context: Mixer = "mean", narrow: int = 16, wide: int = 32) -> None:
@@ -74,7 +87,6 @@ class LiteFusion(nn.Module):
 
         ramps = torch.tensor([[3, 5, 0], [1, 7, 0], [0, 7, 1], [0, 5, 3]]) / 8  # Bilinear weights of three cells.
         self.register_buffer("enlarge", torch.einsum("ay,bx->abyx", ramps, ramps).reshape(-1, 1, 3, 3), False)
-        self.register_buffer("to_cells", torch.eye(CELL**2).view(-1, 1, CELL, CELL), False)
 
     def blends(self, ir: Tensor, vis: Tensor) -> Tensor:
         """Five maps at a quarter of the size: the three gains, then the two offsets, in the order written above."""
@@ -100,6 +112,5 @@ class LiteFusion(nn.Module):
     def forward(self, ir: Tensor, vis: Tensor) -> Tensor:
         maps = functional.pad(self.blends(ir, vis), (1, 1, 1, 1), mode="replicate").split(1, dim=1)
         heat_gain, ir_gain, vis_gain, heat_offset, scene_offset = (functional.conv2d(one, self.enlarge) for one in maps)
-        ir, vis = (functional.conv2d(plane, self.to_cells, stride=CELL) for plane in (ir, vis))
-        fused = torch.maximum(heat_gain * ir + heat_offset, ir_gain * ir + vis_gain * vis + scene_offset)
-        return functional.pixel_shuffle(fused, CELL)
+        ir, vis = _to_cells(ir), _to_cells(vis)
+        return _from_cells(torch.maximum(heat_gain * ir + heat_offset, ir_gain * ir + vis_gain * vis + scene_offset))
