@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-BENCHMARKS := $(sort $(wildcard experiments/*_speed))
+BENCHMARKS := network_speed resolution_speed scoring_speed start_up large_folder
 
 .PHONY: demo test lint install browser graphs bench
 
@@ -21,9 +21,8 @@ lint: install  ## Run ruff, mypy and the check that imports point down.
 graphs: install  ## Derive the shipped ONNX graphs from the shipped weights.
 	$(BIN)/python -m emberfuse.pipeline.exporting
 
-bench: install  ## Run the speed benchmarks, and rewrite their tables. Use a quiet machine.
-	$(INSTALL) --editable ".[bench]"
-	for benchmark in $(subst /,.,$(BENCHMARKS)); do $(BIN)/python -m $$benchmark.run || exit; done
+bench: install  ## Run the benchmarks that need no data set, and rewrite their tables. Use a quiet machine.
+	for benchmark in $(BENCHMARKS); do $(BIN)/python -m experiments.$$benchmark.run || exit; done
 
 install: $(VENV)/all.installed  ## Install everything that this machine can run.
 
