@@ -236,9 +236,11 @@ def _read_tiff(path: Path, max_megapixels: float) -> Pixels:
 
 
 def _without_idle_colour(pixels: Pixels) -> Pixels:
-    if pixels.ndim == 3 and all((part[..., 1:] == part[..., :1]).all() for part in (pixels[::16, ::16], pixels)):
-        return np.ascontiguousarray(pixels[..., 0])
-    return pixels
+    sample = pixels[::16, ::16]
+    if pixels.ndim == 2 or (sample != sample[..., :1]).any():
+        return pixels
+    red, green, blue = cv2.split(pixels)
+    return red if np.array_equal(red, green) and np.array_equal(red, blue) else pixels
 
 
 def check_size(path: Path, shape: tuple[int, ...], max_megapixels: float) -> None:

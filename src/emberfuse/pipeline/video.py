@@ -30,7 +30,7 @@ def fuse_video(
     check_output(output, (ir, vis, *settings_files(options)), overwrite)
     cores = options.threads or usable_cores()
     workers = min(cores, MOST_FRAMES_AT_ONCE)
-    options = replace(options, bgr=False, threads=cores // workers)
+    options = replace(options, threads=cores // workers)
     stream = Fuser(options).stream()
     clips = ClipPair(ir, vis, options, fps)
     with closing(clips.samples()) as samples:
