@@ -17,7 +17,7 @@ from emberfuse.options import Options
 def demo(output: Path, overwrite: bool, **settings: Any) -> None:
     """Draw a night scene, fuse it, and save the three side by side."""
     from emberfuse.demo import draw_night_scene, side_by_side
-    from emberfuse.io.safe_write import atomic_write, check_output
+    from emberfuse.io.safe_write import check_output, write_bytes
     from emberfuse.io.writing import encode_picture
     from emberfuse.pipeline.fuser import Fuser
 
@@ -36,7 +36,6 @@ def demo(output: Path, overwrite: bool, **settings: Any) -> None:
     for path in changed:
         check_output(path, overwrite=overwrite)
     for path, content in changed.items():
-        with atomic_write(path) as partial:
-            partial.write_bytes(content)
+        write_bytes(path, content)
     say(f"Try it yourself: emberfuse fuse --ir {output / 'ir.png'} --vis {output / 'vis.png'} -o fused.png")
     click.echo(click.format_filename(output / "side_by_side.png"))

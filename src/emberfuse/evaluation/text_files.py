@@ -5,15 +5,14 @@ import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from emberfuse.io.safe_write import atomic_write
+from emberfuse.io.safe_write import write_bytes
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def write_text(path: Path, text: str) -> None:
     """Write UTF-8. A file name in another encoding keeps its stray bytes as escapes."""
-    with atomic_write(path) as partial:
-        partial.write_bytes(text.encode(errors="backslashreplace"))
+    write_bytes(path, text.encode(errors="backslashreplace"))
 
 
 def write_csv(path: Path, records: Sequence[Mapping[str, object]]) -> None:

@@ -56,6 +56,12 @@ def atomic_write(path: Path) -> Iterator[Path]:
             partial.unlink()
 
 
+def write_bytes(path: Path, content: bytes | memoryview) -> None:
+    """Save `content` under `path`, whole or not at all."""
+    with atomic_write(path) as partial:
+        partial.write_bytes(content)
+
+
 def remove_partial_files(folder: Path, older_than: float) -> None:
     """Remove what killed runs left under `folder`. Files that changed after the time `older_than` may be in use."""
     for partial in folder.rglob(f"{_PARTIAL_PREFIX}*"):

@@ -13,7 +13,7 @@ from PIL.PngImagePlugin import PngInfo
 from emberfuse.errors import InputError, UsageError
 from emberfuse.io.images import Pixels
 from emberfuse.io.metadata import Metadata
-from emberfuse.io.safe_write import atomic_write
+from emberfuse.io.safe_write import write_bytes
 
 FORMATS = {
     ".png": "PNG",
@@ -50,9 +50,7 @@ def check_format(path: Path, dtype: np.dtype | type = np.uint8) -> str:
 
 def write_picture(path: Path, pixels: Pixels, metadata: Metadata | None = None) -> None:
     """Save H×W or H×W×3 RGB pixels under `path`, whole or not at all."""
-    content = encode_picture(path, pixels, metadata)
-    with atomic_write(path) as partial:
-        partial.write_bytes(content)
+    write_bytes(path, encode_picture(path, pixels, metadata))
 
 
 def encode_picture(path: Path, pixels: Pixels, metadata: Metadata | None = None) -> memoryview:

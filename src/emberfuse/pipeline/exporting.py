@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from emberfuse.errors import UsageError, require_train_extra
-from emberfuse.io.safe_write import atomic_write, check_output
+from emberfuse.io.safe_write import check_output, write_bytes
 from emberfuse.methods import DEFAULT_METHOD, Method, find_method
 from emberfuse.prepare import upscale_network
 from emberfuse.weights import SHIPPED, is_graph, read_header
@@ -47,8 +47,7 @@ def export(
 
     network = load_network(name, entry.network, weights)
     graph = export_graph(network, read_header(weights), entry.multiple if padded else 1, size)
-    with atomic_write(output) as partial:
-        partial.write_bytes(graph)
+    write_bytes(output, graph)
 
 
 if __name__ == "__main__":

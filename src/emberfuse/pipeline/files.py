@@ -7,7 +7,7 @@ from typing import Any
 
 from emberfuse.errors import UsageError
 from emberfuse.io.pairing import are_folders
-from emberfuse.io.safe_write import atomic_write, check_output
+from emberfuse.io.safe_write import check_output, write_bytes
 from emberfuse.io.video import is_video
 from emberfuse.io.writing import FORMATS, FORMATS_WITH_METADATA, check_format, encode_picture
 from emberfuse.options import Options
@@ -79,8 +79,7 @@ def _fuse_pair(ir: Path, vis: Path | None, output: Path, options: Options, overw
     check_output(output, (ir, vis, *settings_files(options)), overwrite)
     fuser = Fuser(options)
     content, kept_location = encode_fused(fuser, fuser.preparer.prepare(ir, vis), output)
-    with atomic_write(output) as partial:
-        partial.write_bytes(content)
+    write_bytes(output, content)
     return Report(written=1, kept_location=kept_location)
 
 

@@ -9,7 +9,7 @@ import torch
 from lightning.pytorch.utilities.exceptions import SIGTERMException
 
 from emberfuse.errors import EmberfuseError
-from emberfuse.io.safe_write import atomic_write
+from emberfuse.io.safe_write import write_bytes
 from emberfuse.training.checkpoints import last_checkpoint
 from emberfuse.weights import Header
 from emberfuse.weights.tensor_file import serialise
@@ -64,8 +64,7 @@ class SaveProgress(lightning.Callback):
             names.append(BEST_WEIGHTS)
         if trainer.is_global_zero:
             for name in names:
-                with atomic_write(self.run_dir / name) as temporary:
-                    temporary.write_bytes(serialise(task.network, self.header))
+                write_bytes(self.run_dir / name, serialise(task.network, self.header))
         if trainer.global_step > 0:
             self._save_checkpoint(trainer)
 
