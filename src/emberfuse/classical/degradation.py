@@ -1,11 +1,16 @@
 """How a small sensor sees a scene: blur, shrink, add noise (equation 1 of the MRSVD paper, in SRMD's order)."""
 
+from typing import Any, TypeVar
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from emberfuse.pair import Plane
+
+Planes = TypeVar("Planes", bound=Any)
+"""An array or a tensor whose last two axes are height and width."""
 
 
 def matlab_resize(plane: Plane, shape: tuple[int, int]) -> Plane:
@@ -16,10 +21,10 @@ def matlab_resize(plane: Plane, shape: tuple[int, int]) -> Plane:
     return np.array(Image.fromarray(plane).resize(shape[::-1], Image.Resampling.BICUBIC))
 
 
-def crop_to_multiple(plane: NDArray, scale: int) -> NDArray:
+def crop_to_multiple(planes: Planes, scale: int) -> Planes:
     """Drop the last rows and columns, so that `scale` divides both sides."""
-    height, width = plane.shape
-    return plane[: height - height % scale, : width - width % scale]
+    height, width = planes.shape[-2:]
+    return planes[..., : height - height % scale, : width - width % scale]
 
 
 def degrade(

@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from emberfuse.classical.degradation import crop_to_multiple
 from emberfuse.errors import UsageError
+from emberfuse.networks.vim import PATCH
 from emberfuse.pair import Plane
 from emberfuse.prepare.planes import to_plane
 
 Bytes = NDArray[np.uint8]
 """An H×W plane at 8 bits: a quarter of the memory of a `Plane`."""
-
-PATCH = 16
 
 
 def checked_crop(size: int | None) -> int | None:
@@ -33,7 +33,7 @@ def random_crop(
     """
     height, width = planes[0].shape
     if size is None:
-        return [to_plane(plane[: height - height % PATCH, : width - width % PATCH]) for plane in planes]
+        return [to_plane(crop_to_multiple(plane, PATCH)) for plane in planes]
     factor = 1 if zoom is None else np.exp(rng.uniform(*np.log(zoom)))
     side = min(round(size / factor), height, width)
     top, left = rng.integers(height - side + 1), rng.integers(width - side + 1)

@@ -4,12 +4,13 @@ from emberfuse.errors import InputError
 from emberfuse.evaluation.datasets import PairFiles
 from emberfuse.io.images import Source, read_picture
 from emberfuse.io.video.reading import VideoFile
+from emberfuse.networks.vim import PATCH
 from emberfuse.options import Options
 from emberfuse.pipeline.preparation import Preparer
 from emberfuse.prepare.alignment import spread
 from emberfuse.prepare.planes import luma, to_levels
 from emberfuse.prepare.visible import apply_white, estimate_white
-from emberfuse.training.data.crops import PATCH, Bytes
+from emberfuse.training.data.crops import Bytes
 
 FRAMES_PER_CLIP = 128
 

@@ -5,10 +5,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from emberfuse.classical.degradation import crop_to_multiple
+from emberfuse.networks.vim import PATCH
 from emberfuse.training.tasks.base import Task
-
-MULTIPLE = 16
-"""Validation pictures are trimmed to a multiple of this, which suits every built-in network."""
 
 
 class PlaneTask(Task):
@@ -29,6 +28,5 @@ class PlaneTask(Task):
 
 
 def trimmed(picture: Tensor) -> Tensor:
-    """`picture` without the rows and columns past the last multiple of 16."""
-    height, width = picture.shape[-2:]
-    return picture[..., : height - height % MULTIPLE, : width - width % MULTIPLE]
+    """`picture` at a size that suits every built-in network."""
+    return crop_to_multiple(picture, PATCH)
