@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from emberfuse.errors import InputError, UsageError
-from emberfuse.evaluation.datasets import PAIRED_SETS, PairFiles
+from emberfuse.evaluation.datasets import PAIRED_SETS, PairFiles, whole_pairs
 from emberfuse.evaluation.figure import BOX_COLOURS, Box, Scene, find_boxes, save_figure
 from emberfuse.evaluation.report import write_report
 from emberfuse.evaluation.results import PAIRS_FILE, Trial
@@ -48,7 +48,7 @@ class Comparison:
     ) -> None:
         self.output, self._options, self._figure_pairs, self._boxes = output, options, figure_pairs, boxes
         pairing = pair_folders(ir, vis, exclude=(output, *fused))
-        self.pairs = [PairFiles(pair.name, pair.ir, pair.vis) for pair in pairing.pairs if pair.vis is not None]
+        self.pairs = whole_pairs(pairing)
         if not self.pairs:
             raise InputError(pairing.problems[0])
         self._check_figure()

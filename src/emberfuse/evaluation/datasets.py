@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from emberfuse.errors import InputError, UsageError
-from emberfuse.io.pairing import list_pictures, name_in, pair_files, pair_folders
+from emberfuse.io.pairing import Pairing, list_pictures, name_in, pair_files, pair_folders
 
 SPLITS = ("train", "test")
 
@@ -74,6 +74,11 @@ def list_folder_pairs(ir: Path | str, vis: Path | str) -> list[PairFiles]:
     pairing = pair_folders(Path(str(ir)).expanduser(), Path(str(vis)).expanduser())  # Hydra reads 2024 as a number.
     if problems := pairing.problems:
         raise InputError(problems[0] + (f" ({len(problems) - 1} more files have such faults)" if problems[1:] else ""))
+    return whole_pairs(pairing)
+
+
+def whole_pairs(pairing: Pairing) -> list[PairFiles]:
+    """The pairs that have a file on each side."""
     return [PairFiles(pair.name, pair.ir, pair.vis) for pair in pairing.pairs if pair.vis is not None]
 
 
@@ -81,7 +86,7 @@ def list_clips(root: Path | str, split: str) -> list[PairFiles]:
     """The pairs of clips in one split of M3SVD."""
     ir, vis = _folders("m3svd", M3SVD, Path(root).expanduser(), split)
     pairing, _, _ = pair_files(ir, sorted(ir.glob("[!.]*.mp4")), vis, sorted(vis.glob("[!.]*.mp4")))
-    pairs = [PairFiles(pair.name, pair.ir, pair.vis) for pair in pairing.pairs if pair.vis is not None]
+    pairs = whole_pairs(pairing)
     return [pair for pair in pairs if (pair.name in M3SVD_TEST_CLIPS) == (split == "test")]
 
 
@@ -93,17 +98,18 @@ def list_photographs(name: str, root: Path | str) -> list[Path]:
     for folder in COCO_FOLDERS:
         if (root / folder).is_dir():
             return list_pictures(root / folder)
-    raise _missing(name, root, COCO_PAGE, " or ".join(f"{folder}/" for folder in COCO_FOLDERS))
+    raise missing_data_set(name, root, COCO_PAGE, " or ".join(f"{folder}/" for folder in COCO_FOLDERS))
 
 
 def _folders(name: str, layout: PairedSet, root: Path, split: str) -> tuple[Path, Path]:
     ir, vis = layout.ir.format(split=split), layout.vis.format(split=split)
     if not ((root / ir).is_dir() and (root / vis).is_dir()):
-        raise _missing(name, root, layout.page, f"{ir}/ and {vis}/")
+        raise missing_data_set(name, root, layout.page, f"{ir}/ and {vis}/")
     return root / ir, root / vis
 
 
-def _missing(name: str, root: Path, page: str, folders: str) -> InputError:
+def missing_data_set(name: str, root: Path, page: str, folders: str) -> InputError:
+    """The refusal that says where to get a data set, and how to lay it out."""
     return InputError(
         f"{root}: should hold the {name} data set, in {folders}. Get it from {page}, "
         "or say where it is with data.root=DIR or EMBERFUSE_DATA"

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from emberfuse.errors import InputError
-from emberfuse.evaluation.datasets import list_photographs
+from emberfuse.evaluation.datasets import list_photographs, missing_data_set
 from emberfuse.io.pairing import list_pictures
 
 PAGES = {"div2k": "https://data.vision.ee.ethz.ch/cvl/DIV2K", "bsds500": "https://github.com/BIDS/BSDS500"}
@@ -20,8 +19,5 @@ def list_photo_set(name: str, root: Path, bsds_splits: Sequence[str]) -> list[Pa
         return list_photographs(name, root)
     found = [path for folder in folders if (root / folder).is_dir() for path in list_pictures(root / folder)]
     if not found:
-        raise InputError(
-            f"{root}: should hold the {name} data set, in {folders[0]}/. Get it from {PAGES[name]}, "
-            "or say where it is with data.root=DIR or EMBERFUSE_DATA"
-        )
+        raise missing_data_set(name, root, PAGES[name], f"{folders[0]}/")
     return found
