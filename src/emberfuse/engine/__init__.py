@@ -21,10 +21,12 @@ def open_network(
     threads: int | None = None,
     shipped_name: str | None = None,
     multiple: int = 1,
+    single_threaded: bool = False,
 ) -> RunNetwork:
     """Open `weights`, or else the shipped ones called `shipped_name`, which defaults to the method's name.
 
-    The result takes any size, whatever `multiple` the network needs, and gives values in [0, 1].
+    The result takes any size, whatever `multiple` the network needs, and gives values in [0, 1]. The graph of a
+    `single_threaded` network runs on one thread.
     """
     if weights is None:
         weights = SHIPPED / f"{shipped_name or method}{'.onnx' if device == 'cpu' else '.safetensors'}"
@@ -36,7 +38,7 @@ def open_network(
             raise UsageError(f"{weights}: a graph runs on the CPU only. For {device}, give the safetensors file")
         from emberfuse.engine.graph import open_graph
 
-        return open_graph(method, weights, threads, multiple)
+        return open_graph(method, weights, 1 if single_threaded else threads, multiple)
     require_train_extra("Running safetensors weights, or on a GPU,")
     from emberfuse.engine.eager import open_eager
 

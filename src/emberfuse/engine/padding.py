@@ -1,14 +1,12 @@
 """The one place that pads a method's input and crops its output."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import NDArray
 
-OnArrays = Callable[..., NDArray[np.float32]]
+from emberfuse.engine import RunNetwork
 
 
-def at_any_size(run: OnArrays, multiple: int) -> OnArrays:
+def at_any_size(run: RunNetwork, multiple: int) -> RunNetwork:
     """Let `run`, whose arrays need a height and a width of some `multiple`, take any size."""
 
     def run_padded(*arrays: NDArray[np.float32]) -> NDArray[np.float32]:

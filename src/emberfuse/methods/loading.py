@@ -11,7 +11,7 @@ from emberfuse.engine.padding import at_any_size
 from emberfuse.errors import UsageError
 from emberfuse.methods import DEFAULT_METHOD, Method, find_method
 from emberfuse.pair import Pair, Plane
-from emberfuse.weights import is_graph, read_header
+from emberfuse.weights import read_header
 
 FusePlanes = Callable[[Pair], Plane]
 
@@ -36,9 +36,15 @@ def load_method(
     """
     _check_settings(method, settings or {})
     if method.network is not None:
-        if method.single_threaded and (weights is None or is_graph(weights)) and device == "cpu":
-            threads = 1
-        network = open_network(method.name, method.network, weights, device, threads, multiple=method.multiple)
+        network = open_network(
+            method.name,
+            method.network,
+            weights,
+            device,
+            threads,
+            multiple=method.multiple,
+            single_threaded=method.single_threaded,
+        )
         return lambda pair: network(pair.ir[None, None], pair.vis[None, None])[0, 0]
     if weights is not None:
         raise UsageError(f"{weights}: the method {method.name!r} learns nothing, so it takes no weights")
