@@ -4,7 +4,7 @@ The halves are apart so that a stream can smooth the tone, and a folder or a str
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -75,7 +75,7 @@ class Preparer:
             view = self._estimate_view(sources, values) if alignment is None else view_of(alignment)
         except InputError as error:
             raise InputError(f"{sources.ir.name}: {error}") from error
-        return Estimates(values.palette, values.tone, values.white, values.zero_celsius, view)
+        return replace(values, view=view)
 
     def estimate_values(self, sources: Sources, palette: str | None = None) -> Estimates:
         """Every parameter but the view. A stream passes the `palette` that an earlier frame showed."""

@@ -13,7 +13,7 @@ from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from emberfuse.errors import InputError
-from emberfuse.io.images import Pixels, check_size, turn_upright
+from emberfuse.io.images import QUARTER_TURNS, Pixels, check_size, turn_upright
 from emberfuse.io.video.clips import Frame
 from emberfuse.io.video.pixels import to_pixels
 from emberfuse.io.video.timing import exact, read_timing, stamp_of
@@ -63,7 +63,7 @@ class VideoFile:
             self.times, self.length = read_timing(container, frame_ticks, self.name)
         self._orientation = _orientation(first)
         matrix = Look.matrix if first.format.is_rgb or first.format.has_palette else first.colorspace
-        turned = self._orientation >= 5
+        turned = self._orientation in QUARTER_TURNS
         self.look = Look(matrix, first.color_primaries, first.color_trc, 1 / pixel_aspect if turned else pixel_aspect)
 
     def frames(self) -> Generator[Frame, None, None]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +11,7 @@ from emberfuse.pair import Plane
 from emberfuse.prepare.alignment.estimate import estimate_alignment
 from emberfuse.prepare.alignment.geometry import Shape
 from emberfuse.prepare.alignment.known import from_camera_record
-from emberfuse.prepare.alignment.transform import CONFIDENT, Alignment, load_alignment, plain_fit
+from emberfuse.prepare.alignment.transform import CONFIDENT, Alignment, plain_fit
 from emberfuse.prepare.alignment.view import shrink
 from emberfuse.prepare.planes import is_blank
 
@@ -23,17 +22,15 @@ RIG_FRAMES = 12
 
 
 def choose_alignment(
-    policy: str | Path | Alignment,
+    policy: str | Alignment,
     ir_shape: Shape,
     vis_shape: Shape,
     frames: Iterable[tuple[Plane, Plane]],
     record: tuple[float, float, float] | None = None,
 ) -> Alignment:
-    """Follow "auto", "on", "fit", an alignment or its file. `frames` is read only if an estimate is needed."""
+    """Follow "auto", "on", "fit" or an alignment. `frames` is read only if an estimate is needed."""
     if isinstance(policy, Alignment):
         return policy.for_shapes(ir_shape, vis_shape)
-    if policy not in ("auto", "on", "fit"):
-        return load_alignment(Path(policy)).for_shapes(ir_shape, vis_shape)
     if policy == "auto" and record is not None:
         return from_camera_record(record, ir_shape, vis_shape)
     if policy == "fit" or (policy == "auto" and ir_shape == vis_shape):
